@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+
+/** Each of these is a process of its own, or is loaded by one. */
+const NODE_ENTRIES = {
+  extension: "src/extension/activate.ts",
+  commands: "src/extension/commands.ts",
+  cli: "src/cli/main.ts",
+  worker: "src/worker/main.ts",
+  watchdog: "src/platform/process/watchdog.ts",
+  "demo-agent": "src/demo/agent.ts",
+};
+
+const WEBVIEW_ENTRIES = {
+  builder: "webview/builder/main.tsx",
+  workbench: "webview/workbench/main.tsx",
+  suite: "webview/suite/main.tsx",
+};
+
+const present = (entries) =>
+  Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path))));
+const common = { absWorkingDir: root, bundle: true, minify: true, write: false };
+
+export async function buildAll(only) {
+  const jobs = [
+    ...Object.entries(present(NODE_ENTRIES)).map(([name, path]) => [
+      name,
+      () =>
+        build({
+          ...common,
+          entryPoints: { [name]: path },
+          outdir: "dist",
+          platform: "node",
+          target: "node20",
+          mainFields: ["module", "main"],
+          external: ["vscode"],
+          define: { "import.meta.url": "__filename" },
+        }),
+    ]),
+    ...Object.entries(present(WEBVIEW_ENTRIES)).map(([name, path]) => [
+      name,
+      () =>
+        build({
+          ...common,
+          entryPoints: { [name]: path },
+          outdir: "dist/webview",
+          target: "es2022",
+          loader: { ".ttf": "file" },
+          assetNames: "[name]",
+        }),
+    ]),
+  ].filter(([name]) => !only?.length || only.includes(name));
+  const results = await Promise.allSettled(jobs.map(([, job]) => job()));
+  for (const file of results.flatMap((result) => result.value?.outputFiles ?? [])) {
+    await mkdir(dirname(file.path), { recursive: true });
+    await writeFile(`${file.path}.${process.pid}`, file.contents, { mode: 0o755 });
+    await rename(`${file.path}.${process.pid}`, file.path);
+  }
+  return results.every((result) => result.status === "fulfilled");
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url) && !(await buildAll(process.argv.slice(2))))
+  process.exitCode = 1;
