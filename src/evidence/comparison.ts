@@ -1,7 +1,7 @@
 // The state of a comparison. A live one and a reopened one come from this same fold over the log.
 import type { Definition } from "./definition";
 import type { Grade, GraderSummary, Mark } from "./grade";
-import type { LogEvent, Result, Site, Stage, Stop } from "./log";
+import type { LogEntry, LogEvent, Result, Site, Stage, Stop } from "./log";
 import type { PermissionDecision, PermissionRequest } from "./permissions";
 import type { AgentOffer, AgentReport, Ending } from "./report";
 
@@ -94,6 +94,16 @@ export function currentGrade(
   return definition.grader && grades[definition.grader.contractHash];
 }
 
+/** The entries that close whatever a dead host left open. None if nothing is open. */
+export function interruptionOf(comparison: Comparison): LogEntry[] {
+  const reason = "interrupted";
+  const open = comparison.attempts.filter(({ stage }) => stage);
+  const entries = open.map(({ laneId, runId }): LogEntry => {
+    return { type: "trial-finished", laneId, runId, failure: { reason } };
+  });
+  return stateOf(comparison) === "running" ? [...entries, { type: "stopped", reason }] : entries;
+}
+
 function advance(comparison: Comparison, event: LogEvent): Comparison {
   const { definition } = comparison;
   switch (event.type) {
@@ -167,6 +177,8 @@ function changeTo(attempt: Attempt, event: AttemptEvent): Partial<Attempt> {
       return { stage: "saving", report: event.report };
     case "result-saved":
       return { stage: "grading", result: event.result };
+    case "result-moved":
+      return { result: attempt.result && { ...attempt.result, ref: event.ref } };
     case "graded":
       return { grades: { ...attempt.grades, [event.contractHash]: event.grade } };
     case "marked":

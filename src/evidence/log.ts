@@ -79,6 +79,8 @@ export const LogEntry = Type.Union([
   ofRun("permission-answered", { requestId: Type.String(), decision: PermissionDecision }),
   ofRun("agent-finished", { report: AgentReport }),
   ofRun("result-saved", { result: Result }),
+  /** A later attempt takes over the trial's ref. */
+  ofRun("result-moved", { ref: Type.String() }),
   ofRun("graded", { contractHash: Digest, grade: Grade }),
   ofRun("marked", { mark: Mark }),
   ofRun("trial-finished", {
