@@ -1,0 +1,2 @@
+// esbuild gathers imported style sheets into one file beside each page's script.
+declare module "*.css";
