@@ -28,6 +28,8 @@ export const CallFacts = Type.Object({
   /** The agent's own name for the tool. */
   toolName: Type.String(),
   kind: ToolKind,
+  /** What the tool does, in a word that is the same for every agent. Absent for unknown tools. */
+  operation: Type.Optional(Type.String()),
   title: Type.Optional(Type.String()),
   /** A file relative to the run's root, a search pattern, a URL or a command. */
   resource: Type.Optional(Type.String()),

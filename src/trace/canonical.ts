@@ -1,0 +1,193 @@
+// Gives a tool call the facts that belong to no agent and no worktree. Live ACP calls and every
+// session reader come through here, which is why the same story gives the same calls.
+import type { CallFacts, Edit, ToolKind } from "./events";
+import { excerpt, fieldsOf, listOf, stringOf, type Fields } from "./fields";
+import { fingerprint } from "./fingerprint";
+import { changedLines, editsOfPatch } from "./patches";
+import { isWindowsPath, placeOf, portableText, type Roots } from "./roots";
+import { farPathsIn, lookupOf, scriptOf } from "./shell";
+import { argumentsOf, kindOf, operationOf, type Operation } from "./tools";
+
+export type { Roots };
+
+export interface RawCall {
+  toolName: string;
+  kind?: ToolKind;
+  /** Stands in for the command or the pattern where an agent sends no input. */
+  title?: string;
+  input?: unknown;
+  locations?: readonly (string | { path: string })[];
+  edits?: readonly Edit[];
+}
+
+/** A command can hold a whole file. The call's `input` keeps all of it. */
+const LABEL_LENGTH = 2000;
+
+export function callFactsOf(call: RawCall, roots: Roots): CallFacts {
+  let outside: true | undefined;
+  const place = (path: string, from = roots) => {
+    const found = placeOf(path, from);
+    if (found.outside) outside = true;
+    return excerpt(found.path, LABEL_LENGTH);
+  };
+  const reading = read(call, { roots, place });
+  const { operation, resource, details } = reading;
+  const portable = (text: string) => portableText(text, roots);
+  const label = (text?: string) => (text ? excerpt(text, LABEL_LENGTH) : undefined);
+  const title = call.title ?? reading.title;
+  const shownResource = label(resource);
+  return {
+    toolName: call.toolName,
+    kind: operation ? kindOf(operation) : (call.kind ?? "other"),
+    operation,
+    title: label(title && portable(title)),
+    resource: shownResource,
+    command: operation === "shell" ? shownResource : undefined,
+    argumentsKey: fingerprint([operation ?? call.toolName, resource, details], portable),
+    outside,
+    input: call.input,
+    edits: reading.edits,
+  };
+}
+
+interface Context {
+  roots: Roots;
+  /** Makes a path relative, and notes whether it lies outside the run. */
+  place: (path: string, from?: Roots) => string;
+}
+
+interface Reading {
+  operation?: Operation;
+  resource?: string;
+  /** Whatever else tells this call from another with the same operation and resource. */
+  details: unknown;
+  title?: string;
+  edits?: Edit[];
+}
+
+function read(call: RawCall, context: Context): Reading {
+  const input = typeof call.input === "string" ? { input: call.input } : fieldsOf(call.input);
+  const operation = operationOf(call.toolName, input, call.kind);
+  const named = argumentsOf(input);
+  if (operation === "shell") return readCommand(call, named, context);
+  const { path: given, ...rest } = named;
+  const located = (call.locations ?? []).map((at) => (typeof at === "string" ? at : at.path));
+  const paths = [stringOf(given) ?? [], located].flat().map((path) => context.place(path));
+  const [path] = paths;
+  // Without input, the title is all that tells two calls apart.
+  const told = Object.keys(input).length > 0 ? undefined : call.title;
+  switch (operation) {
+    case "edit":
+    case "write":
+      return readEdit(operation, call, { ...rest, path }, context);
+    case "grep":
+    case "glob": {
+      const { pattern, ...filters } = rest;
+      const [, quoted = told, scope] = /'(.*)'(.*)/s.exec(told ?? "") ?? [];
+      const details = {
+        ...filters,
+        ...(path && path !== "." && { path }),
+        ...(scope && { scope }),
+      };
+      return { operation, resource: stringOf(pattern) ?? quoted ?? path, details };
+    }
+    case "list":
+      return { operation, resource: path ?? ".", details: rest };
+    case "read":
+    case "delete":
+    case "move":
+      return { operation, resource: path, details: path ? rest : [rest, told] };
+    case "fetch":
+    case "websearch":
+      return { operation, resource: stringOf(rest.url ?? rest.pattern) ?? told, details: rest };
+    default:
+      return {
+        operation,
+        resource: path ?? stringOf(rest.url),
+        details: told ?? call.input ?? {},
+        edits: call.edits?.map((edit) => ({ ...edit, path: context.place(edit.path) })),
+      };
+  }
+}
+
+function readCommand(call: RawCall, named: Fields, context: Context): Reading {
+  const { command: given, cwd, path, patch, ...rest } = named;
+  const written = Array.isArray(given) ? scriptOf(given.map(String)) : stringOf(given ?? patch);
+  const script = (written ?? call.title ?? "").trim();
+  const start = stringOf(cwd ?? path);
+  const folder = context.place(start ?? ".");
+  const { roots } = context;
+  const from = folder === "." ? atRoot(roots) : { ...roots, cwd: absolute(folder, roots) };
+  const here = { roots, place: (target: string) => context.place(target, from) };
+  if (/^apply_?patch\b/.test(script)) {
+    const envelope = Array.isArray(given) && given.length === 2 ? String(given[1]) : script;
+    return readEdit("edit", call, { patch: envelope }, here);
+  }
+  // A backslash is an escape to the parser, and a separator on Windows.
+  const slashed = (text: string) => (isWindowsPath(roots.root) ? text.replaceAll("\\", "/") : text);
+  for (const far of farPathsIn(slashed(script))) here.place(far);
+  const portable = portableText(script, roots);
+  const command = folder === "." ? portable.replace(/^cd (["']?)\.\/?\1 *(&&|;) */, "") : portable;
+  const lookup = lookupOf(/^(rg|e?grep|git) /.test(command) ? command : slashed(command));
+  if (!lookup) return { operation: "shell", resource: command, details: [folder, rest] };
+  const { operation, target, details: words } = lookup;
+  const details = words.length > 0 ? { words } : {};
+  if (operation === "grep") {
+    const scope = folder === "." ? {} : { path: folder };
+    return { operation, resource: target, details: { ...details, ...scope }, title: command };
+  }
+  // A path that was written from the root does not start at the command's folder.
+  const isRooted =
+    target.startsWith(".") && !slashed(script).includes(` ${target}`) && portable !== script;
+  const resource = context.place(target, isRooted ? atRoot(roots) : from);
+  return { operation, resource, details, title: command };
+}
+
+function atRoot(roots: Roots): Roots {
+  return roots.cwd === undefined ? roots : { root: roots.root, temp: roots.temp };
+}
+
+function absolute(folder: string, { root, temp }: Roots): string {
+  if (temp && folder.startsWith("$TMPDIR")) return folder.replace("$TMPDIR", () => temp);
+  return root && !/^(\/|\w:)/.test(folder) ? `${root}/${folder}` : folder;
+}
+
+function readEdit(
+  named: "edit" | "write",
+  call: RawCall,
+  input: Fields,
+  { place }: Context,
+): Reading {
+  const placed = ({ path, oldText, newText }: Edit): Edit => ({
+    path: place(path),
+    ...(oldText && { oldText }),
+    newText,
+  });
+  const reported = (call.edits ?? []).map(placed);
+  const patch = stringOf(input.patch);
+  const asked = patch ? editsOfPatch(patch).map(placed) : editsAskedBy(input);
+  // What an agent reports of an edit changes while it runs, and what it asked for does not.
+  const edits = asked.length > 0 ? asked : reported;
+  const creates = edits.length > 0 && edits.every((edit) => !edit.oldText && edit.newText);
+  const operation = creates ? "write" : named;
+  const changes = edits.map((edit) => [
+    edit.path,
+    operation === "write" ? edit.newText : changedLines(edit),
+  ]);
+  return {
+    operation,
+    resource: edits[0]?.path ?? stringOf(input.path),
+    details: edits.length > 0 ? [changes, input.replaceall] : input,
+    edits: reported.length > 0 ? reported : asked,
+  };
+}
+
+function editsAskedBy(input: Fields): Edit[] {
+  const path = stringOf(input.path);
+  const parts = input.edits ? listOf(input.edits).map(argumentsOf) : [input];
+  return parts.flatMap((part) => {
+    const oldText = stringOf(part.old);
+    const newText = stringOf(part.new ?? part.content);
+    return path && newText !== undefined ? [{ path, ...(oldText && { oldText }), newText }] : [];
+  });
+}
