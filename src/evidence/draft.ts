@@ -6,6 +6,9 @@ import { PermissionPolicy } from "./permissions";
 import { DecisionPolicy } from "./policy";
 import { closed, Text, Texts } from "./shapes";
 
+/** As `Draft.at`: the working tree as it is now, even where a reference started elsewhere. */
+export const WORKING_TREE = "@worktree";
+
 export const Variant = closed({
   /** Absent for the agent's default. */
   model: Type.Optional(Text),

@@ -1,4 +1,5 @@
 // What a draft would become if it were locked now. Making one creates nothing.
+import type { CheckpointPreview } from "./checkpoint";
 import type { Definition } from "./definition";
 
 export interface DraftPreview {
@@ -15,5 +16,7 @@ export interface DraftPreview {
     turns: string[];
     turn: number;
     start: "verified" | "recorded" | "guess" | "unknown";
+    /** Where it started, in its adapter's words. */
+    checkpoint?: CheckpointPreview;
   };
 }

@@ -5,11 +5,21 @@ import { Type } from "@sinclair/typebox";
 import { Digest } from "../evidence/shapes";
 import { jsonFile, type Bundle } from "../platform/bundle";
 import { digest } from "../platform/digest";
-import { parseDocument } from "../platform/documents";
+import { parseDocument, readBytes } from "../platform/documents";
 import { ifPresent, InputError } from "../platform/errors";
 import { isPortable } from "../platform/paths";
 import { publish } from "./publish";
 import { lockFolder, type Store } from "./store";
+
+/** Where a lock keeps each input. A grader's contract lies in the grader's folder. */
+export const LOCKED = {
+  manifest: "experiment.json",
+  plan: "checkpoint.json",
+  prompt: "prompt.md",
+  harness: "harness",
+  grader: "grader",
+  contract: "contract.json",
+};
 
 const INDEX = "lock.json";
 
@@ -53,4 +63,8 @@ export async function openLock(store: Store, lockDigest: string): Promise<string
   const index = parseDocument(await read(INDEX, lockDigest), LockIndex, `The lock ${folder}`);
   for (const file of index.files) await read(file.path, file.digest);
   return folder;
+}
+
+export function lockedPlan(store: Store, lockDigest: string): Promise<Buffer> {
+  return readBytes(join(lockFolder(store, lockDigest), LOCKED.plan), "checkpoint plan");
 }

@@ -1,0 +1,193 @@
+// Turns a draft into an experiment, to preview it or to lock it.
+import { join } from "node:path";
+import { adviceFor } from "../agent/advice";
+import { openCheckpoint } from "../checkpoint/open";
+import { glanceAt, planOf } from "../checkpoint/plan";
+import { Draft, WORKING_TREE } from "../evidence/draft";
+import { manifestOfDraft } from "../evidence/draft-manifest";
+import { LIMITS } from "../evidence/limits";
+import type { DraftPreview } from "../evidence/preview";
+import { graderFor } from "../grading/load";
+import { folderFilesOf } from "../harness/folder";
+import { REPOSITORY_HARNESS } from "../harness/harness";
+import { resolveHarness } from "../harness/spec";
+import type { HistoryAdapter, PastRun } from "../history/adapter";
+import { jsonFile, type Bundle } from "../platform/bundle";
+import { digest } from "../platform/digest";
+import { checked, refuseLargerThan } from "../platform/documents";
+import { InputError } from "../platform/errors";
+import { definitionOf, type CheckpointView } from "./definition";
+import { requestOf, type Experiment } from "./experiment";
+import { lockExperiment, type LockOptions } from "./lock";
+import type { Project } from "./project";
+import { DRAFT_FILE, DRAFT_VERSION } from "./rerun";
+
+export interface DraftOptions extends Pick<LockOptions, "experimentId" | "suite" | "offer"> {
+  history?: HistoryAdapter[];
+  /** Hidden tests that come from no folder. */
+  hidden?: Bundle;
+  /** More files that no trial may see, relative to the repository's root. */
+  leaveOut?: string[];
+  /** The request's exact bytes, where it came from a file. */
+  prompt?: Uint8Array;
+}
+
+/** Returns the new comparison's id. */
+export async function lockDraft(
+  project: Project,
+  draft: Draft,
+  options: DraftOptions = {},
+): Promise<string> {
+  const [problem] = problemsOf(checked(Draft, draft, "The comparison"));
+  if (problem) throw new InputError(problem);
+  const notes = new Map([[DRAFT_FILE, jsonFile({ schemaVersion: DRAFT_VERSION, draft })]]);
+  return lockExperiment(project, await experimentOf(project, draft, options), {
+    ...options,
+    notes,
+  });
+}
+
+/** Takes the draft's checkpoint, and reads all else that it names. */
+export async function experimentOf(
+  project: Project,
+  draft: Draft,
+  options: DraftOptions,
+): Promise<Experiment> {
+  const past = await pastRunOf(draft, options);
+  const plan = inheritedPlan(draft, past) ?? (await planOf(project.repository, revisionOf(draft)));
+  const checkpoint = await openCheckpoint(project.repository, plan);
+  return assemble(project, draft, options, { past, plan, checkpoint });
+}
+
+/** Creates nothing, and reports bad input as a problem. */
+export async function previewDraft(
+  project: Project,
+  draft: Draft,
+  options: Pick<DraftOptions, "history" | "offer"> = {},
+): Promise<DraftPreview> {
+  const { repository } = project;
+  const preview: DraftPreview = {
+    scenario: "new-request",
+    problems: problemsOf(draft),
+    warnings: [],
+  };
+  try {
+    const past = await pastRunOf(draft, options);
+    if (past) {
+      const { label, turns, turn, start } = past;
+      preview.reference = {
+        label,
+        turns,
+        turn,
+        start: start?.basis ?? "unknown",
+        checkpoint: start?.preview,
+      };
+      if (requestOf(Buffer.from(draft.request)) === requestOf(promptOf(past)))
+        preview.scenario = "replay";
+    }
+    const plan = inheritedPlan(draft, past);
+    const checkpoint = await (plan
+      ? openCheckpoint(repository, plan)
+      : glanceAt(repository, revisionOf(draft)));
+    const start = { past, plan: plan ?? new Uint8Array(), checkpoint };
+    preview.definition = await definitionOf(await assemble(project, draft, options, start));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    preview.problems.push(error.message);
+  }
+  if (options.offer && preview.definition) {
+    const advice = adviceFor(options.offer, preview.definition);
+    preview.problems.push(...advice.problems);
+    preview.warnings.push(...advice.warnings);
+  }
+  return preview;
+}
+
+function problemsOf({ request, variants, reference }: Draft): string[] {
+  const runs = variants.length + (reference ? 1 : 0);
+  const rules = {
+    "The request is empty. Type what the agent should do.": request.trim() === "",
+    "A comparison needs two runs. Add a variant.": runs < 2,
+    [`A comparison holds at most ${LIMITS.lanes} runs, the Reference included. Remove a variant.`]:
+      runs > LIMITS.lanes,
+  };
+  return Object.keys(rules).filter((problem) => rules[problem]);
+}
+
+async function assemble<Start extends CheckpointView>(
+  { repository }: Project,
+  draft: Draft,
+  { hidden, leaveOut = [], prompt = Buffer.from(draft.request) }: DraftOptions,
+  { past, plan, checkpoint }: { past?: PastRun; plan: Uint8Array; checkpoint: Start },
+): Promise<Experiment<Start>> {
+  refuseLargerThan(LIMITS.requestBytes, prompt.length, "The request");
+  const specs = draft.variants.map(({ harness = REPOSITORY_HARNESS }) => harness);
+  const resolved = await Promise.all(
+    specs.map(async (spec) => ({
+      id: spec === REPOSITORY_HARNESS ? spec : `instructions-${specs.indexOf(spec) + 1}`,
+      ...(await resolveHarness(repository, checkpoint, spec)),
+    })),
+  );
+  const harnesses = new Map(resolved.map(({ id, harness }) => [id, harness]));
+  const { expectedFiles } = draft;
+  const grader = await graderFor(draft.grading, { root: repository.root, expectedFiles, hidden });
+  const manifest = manifestOfDraft(draft, {
+    checkpointDigest: digest(plan),
+    promptHash: digest(prompt),
+    harnesses: resolved,
+    reference: past && observedFactsOf(past, prompt, digest(plan)),
+  });
+  const observed = manifest.lanes.filter(({ origin }) => origin === "observed");
+  return {
+    manifest,
+    prompt,
+    plan,
+    checkpoint,
+    harnesses,
+    harnessFiles: { files: folderFilesOf(harnesses), entry: "" },
+    grader,
+    references: new Map(past && observed.map(({ id }) => [id, () => past.events()])),
+    sources: [
+      ...resolved.flatMap(({ sources }) => sources),
+      ...(grader?.sources ?? []),
+      ...leaveOut.map((path) => join(repository.root, path)),
+    ],
+  };
+}
+
+/** Only what the source vouches for becomes a fact; a guess leaves the checkpoint unknown. */
+function observedFactsOf(past: PastRun, prompt: Uint8Array, checkpointDigest: string) {
+  const { label, gaps, identity, start, requestVerified } = past;
+  const startsHere = start && start.basis !== "guess" && digest(start.plan) === checkpointDigest;
+  // The same words saved with other line ends are the same request.
+  const asked = requestOf(promptOf(past)) === requestOf(prompt) ? prompt : promptOf(past);
+  return {
+    label,
+    gaps,
+    identity: { ...identity, promptHash: requestVerified ? digest(asked) : undefined },
+    startCheckpointDigest: startsHere ? checkpointDigest : undefined,
+  };
+}
+
+export async function pastRunOf(
+  { reference }: Pick<Draft, "reference">,
+  { history = [] }: DraftOptions,
+): Promise<PastRun | undefined> {
+  if (!reference) return undefined;
+  const adapter = history.find(({ id }) => id === reference.adapterId);
+  if (!adapter)
+    throw new InputError("The Reference's source is no longer available. Pick the session again.");
+  return adapter.resolve(reference.itemId, reference.turn);
+}
+
+export function promptOf({ turns, turn }: PastRun): Uint8Array {
+  return Buffer.from(turns[turn - 1] ?? "");
+}
+
+function inheritedPlan({ at }: Draft, past?: PastRun): Uint8Array | undefined {
+  return at === undefined ? past?.start?.plan : undefined;
+}
+
+function revisionOf({ at }: Draft): string | undefined {
+  return at === WORKING_TREE ? undefined : at;
+}

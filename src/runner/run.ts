@@ -1,0 +1,203 @@
+// Runs a locked comparison, or the part of it that is still missing.
+import pLimit, { type LimitFunction } from "p-limit";
+import { adviceFor } from "../agent/advice";
+import { probeAgent } from "../agent/probe";
+import type { AgentLaunch } from "../agent/session";
+import type { Attempt, Comparison } from "../evidence/comparison";
+import { LIMITS } from "../evidence/limits";
+import type { Stop } from "../evidence/log";
+import type { AgentOffer, Prices } from "../evidence/report";
+import { digestOfValue } from "../platform/digest";
+import { InputError, messageOf } from "../platform/errors";
+import type { Journal, Listener } from "../store/journal";
+import type { Control } from "./control";
+import { inCustody, type Custody } from "./custody";
+import { reopenExperiment } from "./experiment";
+import { gradeCheckpoint, type Examiner } from "./grading";
+import { openLab, SetupError } from "./lab";
+import { refuseUnoffered } from "./lock";
+import type { Project } from "./project";
+import { pendingSlots, reasonToStop, type Slot } from "./schedule";
+import type { Sitting } from "./sitting";
+import { runTrial } from "./trial";
+
+export interface RunOptions {
+  launch: AgentLaunch;
+  /** What the agent answered to a probe that was just made. Without it, the agent is probed here. */
+  offer?: AgentOffer;
+  prices: Prices;
+  jobs: number;
+  control: Control;
+  /** Extends every run to this many trials. */
+  trials?: number;
+  /** Replaces the cap on cost. */
+  maxCostUsd?: number;
+  /** A job limit that several comparisons share, in place of `jobs`. */
+  slots?: LimitFunction;
+  /** Picks the rounds that this process runs. */
+  only?: (trial: number) => boolean;
+  onEvent?: Listener;
+}
+
+export function runComparison(
+  project: Project,
+  experimentId: string,
+  options: RunOptions,
+): Promise<Comparison> {
+  return inCustody(
+    project,
+    experimentId,
+    (custody) => sit(project, custody, options),
+    options.onEvent,
+  );
+}
+
+async function sit(
+  project: Project,
+  { journal, openScratch }: Custody,
+  options: RunOptions,
+): Promise<Comparison> {
+  const { launch, prices, control, only = () => true } = options;
+  const experiment = await reopenExperiment(project, journal.comparison);
+  const offer = options.offer ?? (await probeAgent(launch, { signal: control.signal }));
+  refuseOtherAgent(journal.comparison, offer);
+  refuseUnoffered(offer, journal.comparison.definition);
+  extend(journal, options);
+
+  const slots = pendingSlots(journal.comparison).filter(({ trial }) => only(trial));
+  const scratch = await openScratch();
+  recordStart(journal, offer, options.jobs);
+  try {
+    let stop = stopBefore(journal.comparison, slots, control, []);
+    if (!stop) {
+      const lab = await openLab(project, experiment, {
+        scratch,
+        signal: control.signal,
+        agentEnv: launch.env,
+      });
+      const { grader } = experiment;
+      const checkpointGraded = checkpointGrading(
+        grader && { store: project.store, journal, lab, grader },
+        control,
+      );
+      const sitting = {
+        project,
+        experiment,
+        journal,
+        lab,
+        launch,
+        prices,
+        control,
+        checkpointGraded,
+      };
+      stop = await runSlots(sitting, slots, options.slots ?? pLimit(options.jobs)).finally(() =>
+        lab.close(),
+      );
+    }
+    journal.append({ type: "stopped", ...stop });
+  } catch (error) {
+    if (!control.signal.aborted) {
+      journal.append({ type: "stopped", reason: "error", detail: messageOf(error) });
+      throw error;
+    }
+    journal.append({ type: "stopped", reason: "cancelled" });
+  }
+  return journal.comparison;
+}
+
+/** Trials that have started always finish: their agent runs are already paid for. */
+async function runSlots(sitting: Sitting, slots: Slot[], limit: LimitFunction): Promise<Stop> {
+  const { journal, control } = sitting;
+  await limit(sitting.checkpointGraded).catch((error: unknown) => {
+    // A failed setup is for each trial to report, as its reason for not being judged.
+    if (!(error instanceof SetupError)) throw error;
+  });
+
+  const finished: Attempt[] = [];
+  const errors: unknown[] = [];
+  let stop: Stop | undefined;
+  const run = async (slot: Slot) => {
+    stop ??= stopBefore(journal.comparison, [slot], control, finished);
+    if (stop || errors.length > 0) return;
+    await runTrial(sitting, slot).then(
+      (attempt) => finished.push(attempt),
+      (error: unknown) => errors.push(error),
+    );
+  };
+  await Promise.all(slots.map((slot) => limit(run, slot)));
+  if (errors.length > 0) throw errors[0];
+  return control.signal.aborted ? { reason: "cancelled" } : (stop ?? { reason: "completed" });
+}
+
+function stopBefore(
+  comparison: Comparison,
+  slots: Slot[],
+  { signal }: Control,
+  finished: Attempt[],
+): Stop | undefined {
+  if (signal.aborted) return { reason: "cancelled" };
+  return slots.length === 0 ? { reason: "completed" } : reasonToStop(comparison, finished);
+}
+
+/** Grades the checkpoint once. After a failure, the next caller tries again. */
+function checkpointGrading(
+  examiner: Examiner | undefined,
+  { onProgress }: Control,
+): () => Promise<void> {
+  const inTurn = pLimit(1);
+  return () =>
+    inTurn(async () => {
+      if (!examiner) return;
+      if (examiner.journal.comparison.checkpointGrades[examiner.grader.summary.contractHash])
+        return;
+      onProgress("Running the checks on the untouched checkpoint");
+      await gradeCheckpoint(examiner);
+    });
+}
+
+function refuseOtherAgent({ agent }: Comparison, offer: AgentOffer): void {
+  if (!agent || agent.name === offer.name) return;
+  throw new InputError(
+    `This comparison was started with ${agent.title}, and the chosen agent is ${offer.title}. ` +
+      `Choose ${agent.title} to go on, or start a new comparison.`,
+  );
+}
+
+function extend(journal: Journal, { trials, maxCostUsd }: RunOptions): void {
+  if (trials === undefined && maxCostUsd === undefined) return;
+  if (
+    trials !== undefined &&
+    !(Number.isInteger(trials) && trials >= 1 && trials <= LIMITS.trials)
+  ) {
+    throw new InputError(`A run can have 1 to ${LIMITS.trials} trials in all, not ${trials}.`);
+  }
+  journal.append({ type: "extended", trials: trials ?? 1, maxCostUsd });
+}
+
+function recordStart(journal: Journal, offer: AgentOffer, jobs: number): void {
+  const { definition, agent: earlier, warnings: standing } = journal.comparison;
+  const { setup, copy, permissions } = definition;
+  const { name, version } = offer;
+  const warnings = new Set([...standing, ...adviceFor(offer, definition).warnings]);
+  if (earlier && earlier.version !== version) {
+    const versions = `${earlier.version ?? "unknown"} and ${version ?? "unknown"}`;
+    warnings.add(`The trials ran on two versions of ${offer.title}: ${versions}.`);
+  }
+  const { platform, arch } = process;
+  const environmentReceipt = digestOfValue({
+    name,
+    version,
+    platform,
+    arch,
+    setup,
+    copy,
+    permissions,
+  });
+  journal.append({
+    type: "started",
+    agent: offer,
+    environmentReceipt,
+    jobs,
+    warnings: [...warnings],
+  });
+}

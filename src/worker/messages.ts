@@ -1,0 +1,13 @@
+// Both ends of this channel come from one build, so its messages need types but no validation.
+import type { Answer } from "../runner/control";
+import type { JobName } from "./jobs";
+
+export type ToWorker =
+  | { type: "start"; root: string; name: JobName; input: unknown }
+  | { type: "answer"; answer: Answer }
+  | { type: "cancel" };
+
+export type FromWorker =
+  | { type: "progress"; text: string }
+  | { type: "done"; output: unknown }
+  | { type: "failed"; message: string; isInputError: boolean };
