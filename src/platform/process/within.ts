@@ -1,0 +1,18 @@
+/** What `work` comes to, or undefined if the time runs out or `signal` aborts first. */
+export function within<Value>(
+  work: Promise<Value>,
+  timeoutMs: number | undefined,
+  signal?: AbortSignal,
+): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    const stopWaiting = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", stopWaiting);
+      resolve(undefined);
+    };
+    const timer = timeoutMs === undefined ? undefined : setTimeout(stopWaiting, timeoutMs);
+    signal?.addEventListener("abort", stopWaiting);
+    void work.then(resolve, reject).then(stopWaiting);
+    if (signal?.aborted) stopWaiting();
+  });
+}
