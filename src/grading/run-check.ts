@@ -1,0 +1,64 @@
+// Runs one shell check and says what came of it.
+import prettyMs from "pretty-ms";
+import type { CheckResult, TestResult } from "../evidence/grade";
+import { runShell } from "../platform/process/shell";
+import type { PlannedCheck } from "./contract";
+import type { Subject } from "./grader";
+import { watchReports } from "./junit";
+
+/** The results go into the comparison's log, which every view reads whole. */
+const TESTS_KEPT = 500;
+
+/** What a POSIX shell exits with for a command that it cannot execute, or cannot find. */
+const NOT_STARTED_CODES = [126, 127];
+const NOT_STARTED_OUTPUT =
+  /^.*(is not recognized as an internal or external command|Missing script: |No module named pytest|No rule to make target [`'][^']*'\.|error Command "[^"]*" not found|no such (sub)?command: ).*$/m;
+
+export async function runCheck(check: PlannedCheck, subject: Subject): Promise<CheckResult> {
+  const { id, command, weight, required: hard, junit } = check;
+  const { root: cwd, env, signal } = subject;
+  const redact = (text: string) => subject.redact(text);
+  const timeoutMs = check.timeoutSeconds * 1000;
+  const readReports = junit ? await watchReports(cwd, junit, redact) : undefined;
+  const run = await runShell(command, { cwd, env, timeoutMs, signal, redact });
+  const log = await subject.saveLog(id, run.output);
+  const result = { id, hard, weight, command, durationMs: run.durationMs, log };
+
+  if (run.timedOut) {
+    return { ...result, passed: false, detail: `Timed out after ${prettyMs(timeoutMs)}.` };
+  }
+  const obstacle = obstacleOf(run);
+  if (obstacle) {
+    return { ...result, passed: false, unrunnable: true, detail: `Could not run: ${obstacle}` };
+  }
+  const exit = run.exitCode === undefined ? "Ended by a signal." : `Exited with ${run.exitCode}.`;
+  if (!readReports) return { ...result, passed: run.exitCode === 0, detail: exit };
+
+  const tests = await readReports();
+  const [failed, skipped, passed] = [
+    having(tests, "failed"),
+    having(tests, "skipped"),
+    having(tests, "passed"),
+  ];
+  const counts = `Tests: ${passed.length} passed, ${failed.length} failed, ${skipped.length} skipped.`;
+  return {
+    ...result,
+    passed: run.exitCode === 0 && failed.length === 0,
+    detail: `${exit} ${tests.length > 0 ? counts : `It wrote no JUnit results to ${junit}.`}`,
+    tests: [...failed, ...skipped, ...passed].slice(0, TESTS_KEPT),
+  };
+}
+
+/** The line of output that says why a command never got to check anything. */
+function obstacleOf({ exitCode, output }: { exitCode?: number; output: string }) {
+  if (!exitCode) return undefined;
+  // A test's own output can quote such a line, but then it is not among the first.
+  const line = NOT_STARTED_CODES.includes(exitCode)
+    ? output.trim().split("\n").at(-1) || `exit code ${exitCode}`
+    : NOT_STARTED_OUTPUT.exec(output.slice(0, 500))?.[0];
+  return line?.trim().slice(0, 200);
+}
+
+function having(tests: TestResult[], status: TestResult["status"]): TestResult[] {
+  return tests.filter((test) => test.status === status);
+}
