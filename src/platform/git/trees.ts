@@ -1,0 +1,142 @@
+// Reads committed files and the differences between commits.
+import type { FileChange } from "../../evidence/checkpoint";
+import type { Bundle, BundledFile } from "../bundle";
+import { gitBytes, gitFields, type GitPlace } from "./run";
+
+export const MODE = {
+  absent: "000000",
+  folder: "040000",
+  file: "100644",
+  executable: "100755",
+  link: "120000",
+  submodule: "160000",
+} as const;
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+/** Every file, link and submodule of a commit or tree, by path. */
+export async function entriesAt(place: GitPlace, commit: string): Promise<Map<string, Entry>> {
+  return listTree(place, ["-r", "--end-of-options", commit]);
+}
+
+export async function listFiles(place: GitPlace, commit: string): Promise<string[]> {
+  return filesAmong(await entriesAt(place, commit));
+}
+
+export function filesAmong(entries: Map<string, Entry>): string[] {
+  return [...entries].filter(([, { mode }]) => mode !== MODE.submodule).map(([path]) => path);
+}
+
+/** The file, link, folder or submodule at `path`. */
+export async function entryAt(
+  place: GitPlace,
+  commit: string,
+  path: string,
+): Promise<Entry | undefined> {
+  return (await listTree(place, ["--end-of-options", commit, path])).get(path);
+}
+
+async function listTree(place: GitPlace, args: string[]): Promise<Map<string, Entry>> {
+  const env = { GIT_LITERAL_PATHSPECS: "1" };
+  const lines = await gitFields(place, ["ls-tree", "-z", "--full-tree", ...args], { env });
+  return new Map(
+    lines.map((line) => {
+      const tab = line.indexOf("\t");
+      const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
+      return [line.slice(tab + 1), { mode, id }];
+    }),
+  );
+}
+
+/** A file as git stores it and as a diff shows it: a link's content is its target's name. */
+export async function readFileAt(
+  place: GitPlace,
+  commit: string,
+  path: string,
+): Promise<BundledFile | undefined> {
+  const entry = await entryAt(place, commit, path);
+  if (!entry || entry.mode === MODE.folder || entry.mode === MODE.submodule) return undefined;
+  const content = await gitBytes(place, ["cat-file", "blob", entry.id]);
+  return { content, executable: entry.mode === MODE.executable };
+}
+
+/** Files as a program would read them, through links inside the commit. Absent ones are skipped. */
+export async function readFilesAt(
+  place: GitPlace,
+  commit: string,
+  paths: string[],
+): Promise<Bundle> {
+  if (paths.length === 0) return new Map();
+  const names = paths.map((path) => `${commit}:${path}`);
+  const [entries, contents] = await Promise.all([
+    entriesAt(place, commit),
+    readBlobs(place, names),
+  ]);
+  const bundle: Bundle = new Map();
+  for (const [index, path] of paths.entries()) {
+    const content = contents[index];
+    const executable = entries.get(path)?.mode === MODE.executable;
+    if (content) bundle.set(path, { content, executable });
+  }
+  return bundle;
+}
+
+/** The content of each object, or undefined for a name that leads to no blob. */
+export async function readBlobs(place: GitPlace, names: string[]): Promise<(Buffer | undefined)[]> {
+  const input = names.map((name) => `${name}\0`).join("");
+  const batch = ["cat-file", "-z", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"];
+  const output = await gitBytes(place, batch, { input });
+  let offset = 0;
+  return names.map((name) => {
+    const missing = Buffer.from(`${name} missing\n`);
+    if (missing.equals(output.subarray(offset, offset + missing.length))) {
+      offset += missing.length;
+      return undefined;
+    }
+    const start = output.indexOf("\n", offset) + 1;
+    const [type, size] = output.toString("utf8", offset, start - 1).split(" ");
+    const end = start + Number(size);
+    offset = end + 1;
+    return type === "blob" ? output.subarray(start, end) : undefined;
+  });
+}
+
+export async function changesBetween(
+  place: GitPlace,
+  before: string,
+  after: string,
+): Promise<FileChange[]> {
+  const format = ["-z", "--find-renames", "--raw", "--numstat"];
+  const fields = (await gitFields(place, diffTree(format, before, after))).reverse();
+  const next = () => fields.pop() ?? "";
+  const changes: FileChange[] = [];
+  while (fields.at(-1)?.startsWith(":")) {
+    const status = STATUSES[next().split(" ")[4]?.[0] ?? ""] ?? "modified";
+    changes.push({ ...(status === "renamed" && { from: next() }), path: next(), status });
+  }
+  // The line counts follow in the same order, with a rename's two paths as fields of their own.
+  for (const change of changes) {
+    const [added, removed] = next().split("\t");
+    if (change.status === "renamed") fields.length -= 2;
+    if (added === "-") continue;
+    change.insertions = Number(added);
+    change.deletions = Number(removed);
+  }
+  return changes;
+}
+
+const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
+
+/** A patch that `git apply` takes, binary files included. */
+export function patchBetween(place: GitPlace, before: string, after: string): Promise<Buffer> {
+  const format = ["--patch", "--binary", "--full-index", "--find-renames"];
+  return gitBytes(place, diffTree(format, before, after));
+}
+
+export function diffTree(format: string[], before: string, after: string): string[] {
+  const trees = ["--end-of-options", before, after, "--"];
+  return ["diff-tree", "-r", "--ignore-submodules=none", ...format, ...trees];
+}
