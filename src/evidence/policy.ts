@@ -10,7 +10,7 @@ export type Metric = Static<typeof Metric>;
 export const DecisionPolicy = closed({
   metric: Metric,
   /** Under `cheaper`, the loss in pass rate that the data must rule out, in points. */
-  marginPoints: Type.Number({ exclusiveMinimum: 0, exclusiveMaximum: 100 }),
+  marginPoints: Type.Number({ exclusiveMinimum: 0, maximum: 50 }),
   minimumMatchedPairs: Type.Integer({ minimum: 2, maximum: LIMITS.trials }),
   maxInfrastructureErrorRatio: Type.Number({ minimum: 0, maximum: 1 }),
   maxCostRatio: Type.Number({ exclusiveMinimum: 0 }),

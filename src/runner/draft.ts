@@ -12,7 +12,7 @@ import { folderFilesOf } from "../harness/folder";
 import { REPOSITORY_HARNESS } from "../harness/harness";
 import { resolveHarness } from "../harness/spec";
 import type { HistoryAdapter, PastRun } from "../history/adapter";
-import { jsonFile, type Bundle } from "../platform/bundle";
+import type { Bundle } from "../platform/bundle";
 import { digest } from "../platform/digest";
 import { checked, refuseLargerThan } from "../platform/documents";
 import { InputError } from "../platform/errors";
@@ -20,9 +20,8 @@ import { definitionOf, type CheckpointView } from "./definition";
 import { requestOf, type Experiment } from "./experiment";
 import { lockExperiment, type LockOptions } from "./lock";
 import type { Project } from "./project";
-import { DRAFT_FILE, DRAFT_VERSION } from "./rerun";
 
-export interface DraftOptions extends Pick<LockOptions, "experimentId" | "suite" | "offer"> {
+export interface DraftOptions extends LockOptions {
   history?: HistoryAdapter[];
   /** Hidden tests that come from no folder. */
   hidden?: Bundle;
@@ -38,13 +37,8 @@ export async function lockDraft(
   draft: Draft,
   options: DraftOptions = {},
 ): Promise<string> {
-  const [problem] = problemsOf(checked(Draft, draft, "The comparison"));
-  if (problem) throw new InputError(problem);
-  const notes = new Map([[DRAFT_FILE, jsonFile({ schemaVersion: DRAFT_VERSION, draft })]]);
-  return lockExperiment(project, await experimentOf(project, draft, options), {
-    ...options,
-    notes,
-  });
+  refuseIncomplete(draft);
+  return lockExperiment(project, await experimentOf(project, draft, options), options);
 }
 
 /** Takes the draft's checkpoint, and reads all else that it names. */
@@ -53,6 +47,7 @@ export async function experimentOf(
   draft: Draft,
   options: DraftOptions,
 ): Promise<Experiment> {
+  checked(Draft, draft, "The comparison");
   const past = await pastRunOf(draft, options);
   const plan = inheritedPlan(draft, past) ?? (await planOf(project.repository, revisionOf(draft)));
   const checkpoint = await openCheckpoint(project.repository, plan);
@@ -103,6 +98,11 @@ export async function previewDraft(
   return preview;
 }
 
+export function refuseIncomplete(draft: Draft): void {
+  const [problem] = problemsOf(draft);
+  if (problem) throw new InputError(problem);
+}
+
 function problemsOf({ request, variants, reference }: Draft): string[] {
   const runs = variants.length + (reference ? 1 : 0);
   const rules = {
@@ -139,6 +139,7 @@ async function assemble<Start extends CheckpointView>(
   });
   const observed = manifest.lanes.filter(({ origin }) => origin === "observed");
   return {
+    origin: { draft },
     manifest,
     prompt,
     plan,

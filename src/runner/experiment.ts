@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import type { Checkpoint } from "../checkpoint/adapter";
 import { openCheckpoint } from "../checkpoint/open";
 import type { Comparison } from "../evidence/comparison";
+import type { Draft } from "../evidence/draft";
 import { LIMITS } from "../evidence/limits";
 import { brokenRule, Manifest } from "../evidence/manifest";
 import type { Grader } from "../grading/grader";
@@ -35,12 +36,14 @@ export interface Experiment<Start = Checkpoint> {
   references: Map<string, () => AsyncIterable<TraceEvent>>;
   /** Absolute paths of inputs that would give a trial away if the repository held them. */
   sources: string[];
+  /** The draft that it stands for, or the digest of its manifest as the author saved it. */
+  origin: { draft: Draft } | { manifestHash: string };
 }
 
 export async function loadExperiment(
   { repository }: Project,
   manifestPath: string,
-): Promise<Experiment & { manifestHash: string }> {
+): Promise<Experiment> {
   const bytes = await readBytes(manifestPath, "manifest");
   const name = `The manifest ${manifestPath}`;
   const manifest = parseDocument(bytes, Manifest, name);
@@ -89,7 +92,7 @@ export async function loadExperiment(
 
   return {
     manifest,
-    manifestHash: digest(bytes),
+    origin: { manifestHash: digest(bytes) },
     prompt,
     plan,
     checkpoint: await openCheckpoint(repository, plan),

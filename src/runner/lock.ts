@@ -1,64 +1,43 @@
 // Freezes an experiment's inputs, and starts a comparison on them.
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { adviceFor } from "../agent/advice";
-import { redactorFor, redactValue } from "../agent/redaction";
 import type { Definition } from "../evidence/definition";
-import { LIMITS } from "../evidence/limits";
 import { LOG_VERSION } from "../evidence/log";
 import type { Manifest } from "../evidence/manifest";
-import type { PermissionPolicy } from "../evidence/permissions";
 import type { AgentOffer } from "../evidence/report";
 import { jsonFile, under, type Bundle, type BundledFile } from "../platform/bundle";
 import { digest } from "../platform/digest";
-import { refuseLargerThan } from "../platform/documents";
 import { InputError } from "../platform/errors";
 import { portableWithin } from "../platform/paths";
 import { createJournal } from "../store/journal";
 import { LOCKED, writeLock } from "../store/locks";
 import { newExperimentId, referenceFile } from "../store/store";
-import type { TraceEvent } from "../trace/events";
 import { definitionOf } from "./definition";
 import { loadExperiment, type Experiment } from "./experiment";
+import { trajectoryLines } from "./observed";
 import type { Project } from "./project";
+import { savedDraft } from "./rerun";
 
 export interface LockOptions {
   experimentId?: string;
   suite?: { runId: string; taskId: string };
   /** Refuses what this agent cannot run, before anything is stored. */
   offer?: AgentOffer;
-  manifestHash?: string;
-  /** Kept beside the comparison's log. */
-  notes?: Bundle;
 }
 
-/** Returns the new comparison's id. `permissions` replaces the manifest's own policy. */
-export async function lockManifest(
-  project: Project,
-  path: string,
-  { permissions }: { permissions?: PermissionPolicy } = {},
-): Promise<string> {
-  const { manifestHash, ...experiment } = await loadExperiment(project, path);
-  return lockExperiment(project, withPermissions(experiment, permissions), { manifestHash });
-}
-
-export function withPermissions(
-  experiment: Experiment,
-  permissions?: PermissionPolicy,
-): Experiment {
-  const { manifest } = experiment;
-  if (!permissions) return experiment;
-  return {
-    ...experiment,
-    manifest: { ...manifest, runtime: { ...manifest.runtime, permissions } },
-  };
+/** Returns the new comparison's id. */
+export async function lockManifest(project: Project, path: string): Promise<string> {
+  return lockExperiment(project, await loadExperiment(project, path));
 }
 
 /** The comparison appears last, so a failure on the way leaves none behind. */
 export async function lockExperiment(
   project: Project,
   experiment: Experiment,
-  { experimentId = newExperimentId(), suite, offer, manifestHash, notes }: LockOptions,
+  { experimentId = newExperimentId(), suite, offer }: LockOptions = {},
 ): Promise<string> {
+  const { origin } = experiment;
   const definition = await definitionOf(experiment);
   if (offer) refuseUnoffered(offer, definition);
 
@@ -75,11 +54,11 @@ export async function lockExperiment(
       type: "locked",
       schemaVersion: LOG_VERSION,
       lockDigest,
-      manifestHash: manifestHash ?? digest(manifest.content),
+      manifestHash: "draft" in origin ? digest(manifest.content) : origin.manifestHash,
       definition,
       suite,
     },
-    notes ?? new Map(),
+    "draft" in origin ? savedDraft(origin.draft) : new Map(),
   );
   return experimentId;
 }
@@ -98,7 +77,7 @@ async function lockedInputs(experiment: Experiment): Promise<Bundle> {
     ...under(LOCKED.grader, grader?.files ?? new Map<string, BundledFile>()),
   ]);
   for (const [laneId, events] of references) {
-    files.set(referenceFile(laneId), await trajectoryFile(events()));
+    files.set(referenceFile(laneId), { content: await buffer(trajectoryLines(events())) });
   }
   return files;
 }
@@ -125,16 +104,4 @@ function lockedManifest({ repository }: Project, experiment: Experiment): Manife
       lane.origin === "observed" ? { ...lane, trajectory: referenceFile(lane.id) } : lane,
     ),
   };
-}
-
-async function trajectoryFile(events: AsyncIterable<TraceEvent>): Promise<BundledFile> {
-  const redact = redactorFor(process.env);
-  const lines: Buffer[] = [];
-  let size = 0;
-  for await (const event of events) {
-    const line = Buffer.from(`${JSON.stringify(redactValue(event, redact))}\n`);
-    refuseLargerThan(LIMITS.trajectoryBytes, (size += line.length), "The Reference's trajectory");
-    lines.push(line);
-  }
-  return { content: Buffer.concat(lines) };
 }

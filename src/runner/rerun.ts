@@ -7,6 +7,7 @@ import { freshLanes } from "../evidence/definition";
 import { Draft } from "../evidence/draft";
 import type { Grading } from "../evidence/grade";
 import { gradingOf } from "../grading/load";
+import { jsonFile, type Bundle } from "../platform/bundle";
 import { parseDocument } from "../platform/documents";
 import { ifPresent } from "../platform/errors";
 import { readComparison } from "../store/comparisons";
@@ -14,8 +15,8 @@ import { LOCKED } from "../store/locks";
 import { experimentFolder, lockFolder } from "../store/store";
 import type { Project } from "./project";
 
-export const DRAFT_FILE = "draft.json";
-export const DRAFT_VERSION = "forkpoint-draft.v1";
+const DRAFT_FILE = "draft.json";
+const DRAFT_VERSION = "forkpoint-draft.v1";
 
 const SavedDraft = Type.Object({ schemaVersion: Type.Literal(DRAFT_VERSION), draft: Draft });
 
@@ -29,6 +30,11 @@ export async function draftOf(project: Project, experimentId: string): Promise<D
   return comparison.graderDigest
     ? { ...draft, grading: await currentGrading(project, comparison) }
     : draft;
+}
+
+/** The file that keeps a draft beside its comparison's log. */
+export function savedDraft(draft: Draft): Bundle {
+  return new Map([[DRAFT_FILE, jsonFile({ schemaVersion: DRAFT_VERSION, draft })]]);
 }
 
 /** The shell checks that a comparison is graded by now. Hidden tests point into their lock. */

@@ -7,6 +7,7 @@ import type { Attempt, Comparison } from "../evidence/comparison";
 import { LIMITS } from "../evidence/limits";
 import type { Stop } from "../evidence/log";
 import type { AgentOffer, Prices } from "../evidence/report";
+import { isDecided } from "../evidence/verdict";
 import { digestOfValue } from "../platform/digest";
 import { InputError, messageOf } from "../platform/errors";
 import type { Journal, Listener } from "../store/journal";
@@ -58,50 +59,42 @@ async function sit(
   options: RunOptions,
 ): Promise<Comparison> {
   const { launch, prices, control, only = () => true } = options;
+  const { signal } = control;
   const experiment = await reopenExperiment(project, journal.comparison);
-  const offer = options.offer ?? (await probeAgent(launch, { signal: control.signal }));
+  const offer = options.offer ?? (await probeAgent(launch, { signal }));
   refuseOtherAgent(journal.comparison, offer);
   refuseUnoffered(offer, journal.comparison.definition);
   extend(journal, options);
-
-  const slots = pendingSlots(journal.comparison).filter(({ trial }) => only(trial));
   const scratch = await openScratch();
   recordStart(journal, offer, options.jobs);
-  try {
-    let stop = stopBefore(journal.comparison, slots, control, []);
-    if (!stop) {
-      const lab = await openLab(project, experiment, {
-        scratch,
-        signal: control.signal,
-        agentEnv: launch.env,
-      });
-      const { grader } = experiment;
-      const checkpointGraded = checkpointGrading(
-        grader && { store: project.store, journal, lab, grader },
-        control,
-      );
-      const sitting = {
-        project,
-        experiment,
-        journal,
-        lab,
-        launch,
-        prices,
-        control,
-        checkpointGraded,
-      };
-      stop = await runSlots(sitting, slots, options.slots ?? pLimit(options.jobs)).finally(() =>
-        lab.close(),
-      );
-    }
-    journal.append({ type: "stopped", ...stop });
-  } catch (error) {
-    if (!control.signal.aborted) {
-      journal.append({ type: "stopped", reason: "error", detail: messageOf(error) });
-      throw error;
-    }
-    journal.append({ type: "stopped", reason: "cancelled" });
-  }
+
+  const work = async (): Promise<Stop> => {
+    const slots = pendingSlots(journal.comparison).filter(({ trial }) => only(trial));
+    if (slots.length === 0) return { reason: "completed" };
+    const lab = await openLab(project, experiment, { scratch, signal, agentEnv: launch.env });
+    const { grader } = experiment;
+    const examiner = grader && { store: project.store, journal, lab, grader };
+    const checkpointGraded = checkpointGrading(examiner, control);
+    const sitting = {
+      project,
+      experiment,
+      journal,
+      lab,
+      launch,
+      prices,
+      control,
+      checkpointGraded,
+    };
+    return runSlots(sitting, slots, options.slots ?? pLimit(options.jobs)).finally(() =>
+      lab.close(),
+    );
+  };
+  const stop = await work().catch((error: unknown): Stop => {
+    if (signal.aborted) return { reason: "cancelled" };
+    journal.append({ type: "stopped", reason: "error", detail: messageOf(error) });
+    throw error;
+  });
+  journal.append({ type: "stopped", ...stop });
   return journal.comparison;
 }
 
@@ -115,28 +108,21 @@ async function runSlots(sitting: Sitting, slots: Slot[], limit: LimitFunction): 
 
   const finished: Attempt[] = [];
   const errors: unknown[] = [];
-  let stop: Stop | undefined;
+  let halt: Stop | undefined;
+  let ending: Stop = { reason: "completed" };
   const run = async (slot: Slot) => {
-    stop ??= stopBefore(journal.comparison, [slot], control, finished);
-    if (stop || errors.length > 0) return;
-    await runTrial(sitting, slot).then(
-      (attempt) => finished.push(attempt),
-      (error: unknown) => errors.push(error),
-    );
+    if (halt || control.signal.aborted || errors.length > 0) return;
+    if (isDecided(journal.comparison, slot.lane.id)) ending = { reason: "decided" };
+    else if (!(halt = reasonToStop(journal.comparison, finished))) {
+      await runTrial(sitting, slot).then(
+        (attempt) => finished.push(attempt),
+        (error: unknown) => errors.push(error),
+      );
+    }
   };
   await Promise.all(slots.map((slot) => limit(run, slot)));
   if (errors.length > 0) throw errors[0];
-  return control.signal.aborted ? { reason: "cancelled" } : (stop ?? { reason: "completed" });
-}
-
-function stopBefore(
-  comparison: Comparison,
-  slots: Slot[],
-  { signal }: Control,
-  finished: Attempt[],
-): Stop | undefined {
-  if (signal.aborted) return { reason: "cancelled" };
-  return slots.length === 0 ? { reason: "completed" } : reasonToStop(comparison, finished);
+  return control.signal.aborted ? { reason: "cancelled" } : (halt ?? ending);
 }
 
 /** Grades the checkpoint once. After a failure, the next caller tries again. */
@@ -170,6 +156,12 @@ function extend(journal: Journal, { trials, maxCostUsd }: RunOptions): void {
     !(Number.isInteger(trials) && trials >= 1 && trials <= LIMITS.trials)
   ) {
     throw new InputError(`A run can have 1 to ${LIMITS.trials} trials in all, not ${trials}.`);
+  }
+  if (trials !== undefined && journal.comparison.suite) {
+    throw new InputError(
+      "A suite's verdict rests on the number of trials fixed when it started, so its tasks " +
+        "cannot be extended. Run the suite again with more trials.",
+    );
   }
   journal.append({ type: "extended", trials: trials ?? 1, maxCostUsd });
 }

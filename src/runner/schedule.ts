@@ -5,7 +5,7 @@ import { countedAttempts, type Attempt, type Comparison } from "../evidence/comp
 import { freshLanes, type Definition, type FreshLane } from "../evidence/definition";
 import type { Stop } from "../evidence/log";
 import { END_WORDS, endingOf, isUnjudged, outcomeOf } from "../evidence/outcome";
-import { isDecided } from "../evidence/verdict";
+import { dollars } from "../evidence/phrases";
 
 export interface Slot {
   lane: FreshLane;
@@ -52,14 +52,13 @@ export function needsOnlyGrading({ report, result }: Attempt): boolean {
 
 /** Why no further trial should start. `finished` is this sitting's attempts, in the order they ended. */
 export function reasonToStop(comparison: Comparison, finished: Attempt[]): Stop | undefined {
-  if (comparison.definition.earlyStop && isDecided(comparison)) return { reason: "decided" };
   return costCapReached(comparison) ?? repeatedFailure(comparison, finished);
 }
 
 function costCapReached({ definition: { maxCostUsd }, attempts }: Comparison): Stop | undefined {
   const spent = attempts.reduce((sum, { report }) => sum + (report?.metrics.costUsd ?? 0), 0);
   if (maxCostUsd === undefined || spent < maxCostUsd) return undefined;
-  const detail = `Trials have cost $${spent.toFixed(2)}, and the cap is $${maxCostUsd.toFixed(2)}.`;
+  const detail = `Trials have cost ${dollars(spent)}, and the cap is ${dollars(maxCostUsd)}.`;
   return { reason: "cost-cap", detail };
 }
 

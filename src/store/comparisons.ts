@@ -55,7 +55,7 @@ export function followComparison(
 }
 
 /** Each call folds what was appended since the last. An unchanged state is the same object. */
-function comparisonReader(store: Store, experimentId: string): () => Promise<Comparison> {
+export function comparisonReader(store: Store, experimentId: string): () => Promise<Comparison> {
   const log = logReader(store, experimentId);
   const interrupted = new WeakMap<Comparison, Comparison>();
   return async function read() {

@@ -28,7 +28,7 @@ export function startJob<Name extends JobName>(
     worker.on("message", (message: FromWorker) => {
       if (message.type === "progress") onProgress?.(message.text);
       else if (message.type === "done") resolve(message.output as JobOutput<Name>);
-      else reject(new (message.isInputError ? InputError : Error)(message.message));
+      else reject(errorOf(message));
     });
     worker.on("error", reject);
     worker.on("close", (code, signal) => {
@@ -40,10 +40,14 @@ export function startJob<Name extends JobName>(
     });
   });
   const send = (message: ToWorker) => worker.connected && worker.send(message);
-  send({ type: "start", root, name, input });
+  send({ type: "start", name, input });
   return {
     done,
     cancel: () => void send({ type: "cancel" }),
     answer: (answer) => void send({ type: "answer", answer }),
   };
+}
+
+function errorOf({ name, message, isInputError }: Extract<FromWorker, { type: "failed" }>): Error {
+  return Object.assign(isInputError ? new InputError(message) : new Error(message), { name });
 }

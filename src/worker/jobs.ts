@@ -3,32 +3,41 @@ import type { Draft } from "../evidence/draft";
 import type { Grading } from "../evidence/grade";
 import { tryChecks } from "../runner/checks";
 import type { Control } from "../runner/control";
-import type { Project } from "../runner/project";
+import { spoolSession } from "../runner/observed";
+import { openProject, type Project } from "../runner/project";
 import { recoverAll } from "../runner/recovery";
 import { regradeComparison } from "../runner/regrade";
 import { runComparison, type RunOptions } from "../runner/run";
 
-type RunInput = { experimentId: string } & Pick<
+interface RunInput extends Pick<
   RunOptions,
   "launch" | "prices" | "jobs" | "trials" | "maxCostUsd"
->;
+> {
+  experimentId: string;
+}
 
 export const JOBS = {
-  run: (project: Project, { experimentId, ...options }: RunInput, control: Control) =>
+  run: inProject((project, { experimentId, ...options }: RunInput, control) =>
     runComparison(project, experimentId, { ...options, control }),
-
-  regrade: (
-    project: Project,
-    input: { experimentId: string; grading?: Grading },
-    control: Control,
-  ) => regradeComparison(project, input.experimentId, input.grading, control),
-
-  tryChecks: (project: Project, { draft }: { draft: Draft }, control: Control) =>
+  ),
+  regrade: inProject((project, input: { experimentId: string; grading?: Grading }, control) =>
+    regradeComparison(project, input.experimentId, input.grading, control),
+  ),
+  tryChecks: inProject((project, { draft }: { draft: Draft }, control) =>
     tryChecks(project, draft, control),
-
-  recover: (project: Project, _input: object) => recoverAll(project),
+  ),
+  recover: inProject<object, string[]>(recoverAll),
+  spoolSession: ({ path, into }: { path: string; into: string }) => spoolSession(path, into),
 };
 
 export type JobName = keyof typeof JOBS;
-export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+/** A job on the repository that the worker was started in. */
+function inProject<Input, Output>(
+  job: (project: Project, input: Input, control: Control) => Promise<Output>,
+) {
+  return async (input: Input, control: Control) =>
+    job(await openProject(process.cwd()), input, control);
+}

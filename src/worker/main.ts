@@ -2,7 +2,6 @@
 // closed window still ends its trials in good order.
 import { InputError, messageOf } from "../platform/errors";
 import { permissionDesk, type Control } from "../runner/control";
-import { openProject, type Project } from "../runner/project";
 import { JOBS } from "./jobs";
 import type { FromWorker, ToWorker } from "./messages";
 
@@ -25,20 +24,18 @@ process.on("message", (message: ToWorker) => {
       .then(() => process.exit());
 });
 
-async function perform({
-  root,
-  name,
-  input,
-}: Extract<ToWorker, { type: "start" }>): Promise<FromWorker> {
-  const job = JOBS[name] as (
-    project: Project,
-    input: unknown,
-    control: Control,
-  ) => Promise<unknown>;
+async function perform({ name, input }: Extract<ToWorker, { type: "start" }>): Promise<FromWorker> {
+  const job = JOBS[name] as (input: unknown, control: Control) => Promise<unknown>;
   try {
-    return { type: "done", output: await job(await openProject(root), input, control) };
+    return { type: "done", output: await job(input, control) };
   } catch (error) {
-    return { type: "failed", message: messageOf(error), isInputError: error instanceof InputError };
+    const name = error instanceof Error ? error.name : "Error";
+    return {
+      type: "failed",
+      name,
+      message: messageOf(error),
+      isInputError: error instanceof InputError,
+    };
   }
 }
 

@@ -3,11 +3,11 @@ import type { Answer } from "../runner/control";
 import type { JobName } from "./jobs";
 
 export type ToWorker =
-  | { type: "start"; root: string; name: JobName; input: unknown }
+  | { type: "start"; name: JobName; input: unknown }
   | { type: "answer"; answer: Answer }
   | { type: "cancel" };
 
 export type FromWorker =
   | { type: "progress"; text: string }
   | { type: "done"; output: unknown }
-  | { type: "failed"; message: string; isInputError: boolean };
+  | { type: "failed"; name: string; message: string; isInputError: boolean };
