@@ -60,7 +60,8 @@ function packageOf(text: string) {
 /** Every word after a script runner. Their options differ too much to tell which is the script. */
 function scriptWordsOf(command: string): string[] {
   return command.split(/[;&|\n]/).flatMap((simple) => {
-    const words = simple.replace(/\b(npm|pnpm|yarn):/g, "$1 ").match(/[^\s"'()\\]+/g) ?? [];
+    const words: string[] =
+      simple.replace(/\b(npm|pnpm|yarn):/g, "$1 ").match(/[^\s"'()\\]+/g) ?? [];
     const runner = words.findIndex((word) => RUNNERS.test(word.replace(/\.cmd$/, "")));
     if (runner < 0) return [];
     const end = words.indexOf("--", runner);

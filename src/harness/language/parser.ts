@@ -74,8 +74,9 @@ class HarnessParser extends EmbeddedActionsParser {
     this.CONSUME(L.tool);
     const name = this.SUBRULE(this.dottedName);
     this.block(() => {
-      this.field(L.contract, Quoted, 1);
-      this.OPTION(() => this.field(L.description, Quoted, 2));
+      this.OPTION(() => this.field(L.description, Quoted, 1));
+      this.field(L.contract, Quoted, 2);
+      this.OPTION1(() => this.field(L.description, Quoted, 3));
     });
     return { kind: "tool", name };
   });
@@ -86,8 +87,12 @@ class HarnessParser extends EmbeddedActionsParser {
     this.block(() => {
       this.CONSUME(L.transport);
       this.OR([L.stdio, L.http, L.sse].map((word) => ({ ALT: () => this.CONSUME(word) })));
-      this.OPTION(() => this.SUBRULE(this.url));
-      this.OPTION1(() => this.field(L.command, Quoted));
+      this.MANY(() => {
+        this.OR1([
+          { ALT: () => this.SUBRULE(this.url) },
+          { ALT: () => this.field(L.command, Quoted) },
+        ]);
+      });
     });
     return { kind: "mcp", name };
   });

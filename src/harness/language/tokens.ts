@@ -22,7 +22,7 @@ const SIGNS = ["{", "}", "->", "."] as const;
 export type Literal = (typeof KEYWORDS)[number] | (typeof SIGNS)[number];
 
 const literal = (text: Literal, more?: { longer_alt: TokenType; categories: TokenType }) =>
-  [text, createToken({ name: text, label: `"${text}"`, pattern: text, ...more })] as const;
+  [text, createToken({ name: `"${text}"`, pattern: text, ...more })] as const;
 
 /** The token of each keyword and sign, by its text. */
 export const LITERALS = Object.fromEntries([
