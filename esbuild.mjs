@@ -61,7 +61,21 @@ export async function buildAll(only) {
     await writeFile(`${file.path}.${process.pid}`, file.contents, { mode: 0o755 });
     await rename(`${file.path}.${process.pid}`, file.path);
   }
+  if (!only?.length) await writeManifestSchema();
   return results.every((result) => result.status === "fulfilled");
+}
+
+/** The JSON schema that VS Code validates and completes manifests with. */
+async function writeManifestSchema() {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: ["src/evidence/manifest.ts"],
+    format: "esm",
+  });
+  const source = Buffer.from(outputFiles[0].contents).toString("base64");
+  const { Manifest } = await import(`data:text/javascript;base64,${source}`);
+  const schema = { ...Manifest, allowComments: true, allowTrailingCommas: true };
+  await writeFile(join(root, "dist/manifest.schema.json"), JSON.stringify(schema));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url) && !(await buildAll(process.argv.slice(2))))

@@ -1,4 +1,5 @@
 // The flags that several commands share, and what each group of them stands for.
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { launchOf, PRESETS } from "../agent/presets";
@@ -34,7 +35,7 @@ export function agentOptions(command: Command): Command {
 
 /** `fallback` is the agent that a comparison implies, if it implies one. */
 export function launchFrom({ agent }: AgentFlags, fallback?: AgentLaunch): AgentLaunch {
-  const argv = splitArguments().agent;
+  const argv = splitArguments().agent.map(anchored);
   if (agent && argv.length > 0)
     throw new InputError("Give --agent or a command after --, not both.");
   const launch = agent ? launchOf(agent) : argv.length > 0 ? launchOf(argv) : fallback;
@@ -43,6 +44,12 @@ export function launchFrom({ agent }: AgentFlags, fallback?: AgentLaunch): Agent
     `No agent was chosen. Add --agent with one of ${PRESETS.map(({ id }) => id).join(", ")}, ` +
       "or end the line with -- and the command of any ACP agent.",
   );
+}
+
+/** The agent starts in its trial's folder, so a file named relative to this one is given in full. */
+function anchored(word: string): string {
+  const isFile = /[./\\]/.test(word) && existsSync(word) && statSync(word).isFile();
+  return isFile ? resolve(word) : word;
 }
 
 export interface RunningFlags extends AgentFlags {

@@ -17,7 +17,7 @@ export interface ResolvedDraft {
 }
 
 export function manifestOfDraft(draft: Draft, resolved: ResolvedDraft): Manifest {
-  const { variants, trials, permissions, setup, copy, earlyStop, maxCostUsd } = draft;
+  const { variants, trials, permissions, setup, copy, leaveOut, earlyStop, maxCostUsd } = draft;
   const fresh = resolved.harnesses.map((harness, index): ManifestLane => {
     const { model, options } = variants[index] ?? {};
     return {
@@ -48,6 +48,7 @@ export function manifestOfDraft(draft: Draft, resolved: ResolvedDraft): Manifest
       permissions,
       setup,
       copy,
+      leaveOut,
     },
     lanes: [...observed, ...fresh],
     contrasts: pairs.map((lanes) => ({ id: lanes.join("-vs-"), lanes })),

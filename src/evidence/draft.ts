@@ -44,6 +44,8 @@ export const Draft = closed({
   setup: Type.Optional(Text),
   /** Globs of ignored files, such as .env, that each trial needs. */
   copy: Texts,
+  /** Files that no trial may see, besides harness sources and hidden tests. Relative to the root. */
+  leaveOut: Type.Optional(Texts),
   grading: Grading,
   expectedFiles: Type.Optional(Type.Array(Text, { maxItems: 32 })),
 });

@@ -11,6 +11,8 @@ import { resolvePortable } from "./paths";
 export interface BundledFile {
   content: Uint8Array;
   executable?: boolean;
+  /** The content is a symbolic link's target. Only files read from git are links. */
+  link?: boolean;
 }
 
 /** By relative path with forward slashes. */

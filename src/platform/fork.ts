@@ -1,4 +1,7 @@
+// Starts programs that may outlive this process. All others start through process/spawn.ts.
 import { fork, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import spawn from "cross-spawn";
 import { distFile } from "./installation";
 
 /**
@@ -8,4 +11,11 @@ import { distFile } from "./installation";
 export function forkProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
   const stdio = ["ignore", "ignore", "pipe", "ipc"] as const;
   return fork(distFile(name), { cwd, env, execArgv: [], detached: true, stdio: [...stdio] });
+}
+
+/** Starts a program of the user's, such as their editor, and leaves it be. */
+export async function launchDetached([command = "", ...args]: string[]): Promise<void> {
+  const child = spawn(command, args, { detached: true, stdio: "ignore" });
+  await once(child, "spawn");
+  child.unref();
 }

@@ -8,7 +8,10 @@ import { digest, digestOfValue } from "../platform/digest";
 import { harnessOf, requestOf, type Experiment } from "./experiment";
 
 /** As much of a checkpoint as can be seen without taking it. */
-export type CheckpointView = Pick<Checkpoint, "preview" | "completeness" | "list" | "effectOf">;
+export type CheckpointView = Pick<
+  Checkpoint,
+  "preview" | "completeness" | "list" | "read" | "effectOf"
+>;
 
 /** Fills in a manifest's defaults, and derives each harness's revision from what it really changes. */
 export async function definitionOf(experiment: Experiment<CheckpointView>): Promise<Definition> {

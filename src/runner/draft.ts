@@ -1,5 +1,4 @@
 // Turns a draft into an experiment, to preview it or to lock it.
-import { join } from "node:path";
 import { adviceFor } from "../agent/advice";
 import { openCheckpoint } from "../checkpoint/open";
 import { glanceAt, planOf } from "../checkpoint/plan";
@@ -25,8 +24,6 @@ export interface DraftOptions extends LockOptions {
   history?: HistoryAdapter[];
   /** Hidden tests that come from no folder. */
   hidden?: Bundle;
-  /** More files that no trial may see, relative to the repository's root. */
-  leaveOut?: string[];
   /** The request's exact bytes, where it came from a file. */
   prompt?: Uint8Array;
 }
@@ -58,7 +55,7 @@ export async function experimentOf(
 export async function previewDraft(
   project: Project,
   draft: Draft,
-  options: Pick<DraftOptions, "history" | "offer"> = {},
+  options: Pick<DraftOptions, "history" | "offer" | "hidden"> = {},
 ): Promise<DraftPreview> {
   const { repository } = project;
   const preview: DraftPreview = {
@@ -117,7 +114,7 @@ function problemsOf({ request, variants, reference }: Draft): string[] {
 async function assemble<Start extends CheckpointView>(
   { repository }: Project,
   draft: Draft,
-  { hidden, leaveOut = [], prompt = Buffer.from(draft.request) }: DraftOptions,
+  { hidden, prompt = Buffer.from(draft.request) }: DraftOptions,
   { past, plan, checkpoint }: { past?: PastRun; plan: Uint8Array; checkpoint: Start },
 ): Promise<Experiment<Start>> {
   refuseLargerThan(LIMITS.requestBytes, prompt.length, "The request");
@@ -148,11 +145,7 @@ async function assemble<Start extends CheckpointView>(
     harnessFiles: { files: folderFilesOf(harnesses), entry: "" },
     grader,
     references: new Map(past && observed.map(({ id }) => [id, () => past.events()])),
-    sources: [
-      ...resolved.flatMap(({ sources }) => sources),
-      ...(grader?.sources ?? []),
-      ...leaveOut.map((path) => join(repository.root, path)),
-    ],
+    sources: [...resolved.flatMap(({ sources }) => sources), ...(grader?.sources ?? [])],
   };
 }
 

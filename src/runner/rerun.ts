@@ -6,9 +6,10 @@ import type { Comparison } from "../evidence/comparison";
 import { freshLanes } from "../evidence/definition";
 import { Draft } from "../evidence/draft";
 import type { Grading } from "../evidence/grade";
+import { Manifest } from "../evidence/manifest";
 import { gradingOf } from "../grading/load";
 import { jsonFile, type Bundle } from "../platform/bundle";
-import { parseDocument } from "../platform/documents";
+import { parseDocument, readDocument } from "../platform/documents";
 import { ifPresent } from "../platform/errors";
 import { readComparison } from "../store/comparisons";
 import { LOCKED } from "../store/locks";
@@ -25,11 +26,13 @@ export async function draftOf(project: Project, experimentId: string): Promise<D
   const comparison = await readComparison(project.store, experimentId);
   const path = join(experimentFolder(project.store, experimentId), DRAFT_FILE);
   const saved = await ifPresent(readFile(path));
-  if (!saved) return derivedDraft(project, comparison);
-  const { draft } = parseDocument(saved, SavedDraft, `The draft ${path}`);
-  return comparison.graderDigest
-    ? { ...draft, grading: await currentGrading(project, comparison) }
-    : draft;
+  const draft = saved && parseDocument(saved, SavedDraft, `The draft ${path}`).draft;
+  if (draft && !comparison.graderDigest) return draft;
+  // What now comes from a lock may still lie in the repository, where trials must not find it.
+  const manifestPath = join(lockFolder(project.store, comparison.lockDigest), LOCKED.manifest);
+  const { leaveOut } = (await readDocument(manifestPath, Manifest, "manifest")).runtime;
+  const grading = await currentGrading(project, comparison);
+  return { ...(draft ?? derivedDraft(project, comparison)), grading, leaveOut };
 }
 
 /** The file that keeps a draft beside its comparison's log. */
@@ -47,7 +50,7 @@ export async function currentGrading({ store }: Project, comparison: Comparison)
   return gradingOf(join(folder, LOCKED.contract));
 }
 
-async function derivedDraft(project: Project, comparison: Comparison): Promise<Draft> {
+function derivedDraft(project: Project, comparison: Comparison): Omit<Draft, "grading"> {
   const { definition } = comparison;
   const { request, earlyStop, maxCostUsd, policy, permissions, setup, copy } = definition;
   const lanes = freshLanes(definition);
@@ -67,6 +70,5 @@ async function derivedDraft(project: Project, comparison: Comparison): Promise<D
     permissions,
     setup,
     copy,
-    grading: await currentGrading(project, comparison),
   };
 }

@@ -80,6 +80,9 @@ async function compare(given: CompareFlags): Promise<void> {
   const prompt = ownPrompt ?? (past && promptOf(past));
   if (!prompt) throw new InputError("There is no request. Give --prompt or --prompt-file.");
 
+  // A session file shows a solution, so trials must not find it in the repository.
+  const session =
+    given.reference && portableWithin(project.repository.root, resolve(given.reference));
   const draft: Draft = {
     ...flags.designFrom(project, given),
     request: requestOf(prompt),
@@ -91,16 +94,13 @@ async function compare(given: CompareFlags): Promise<void> {
     permissions,
     setup: given.setup,
     copy: given.copy ?? [],
+    leaveOut: session ? [session] : undefined,
     grading: flags.gradingFrom(project, given),
     expectedFiles: given.expectFile,
   };
   refuseIncomplete(draft);
-  // A session file shows a solution, so trials must not find it in the repository.
-  const session =
-    given.reference && portableWithin(project.repository.root, resolve(given.reference));
-  const leaveOut = session ? [session] : [];
 
-  const experiment = await experimentOf(project, draft, { history, prompt, leaveOut });
+  const experiment = await experimentOf(project, draft, { history, prompt });
   await lockAndExecute(project, experiment, given, launch);
 }
 
