@@ -1,0 +1,107 @@
+// Turns a session file into JSON values, a bounded batch at a time. It knows no agent's format.
+import { open, type FileHandle } from "node:fs/promises";
+import { parse, type ParseError } from "jsonc-parser";
+import { LIMITS } from "../evidence/limits";
+import { decodeText, refuseLargerThan } from "../platform/documents";
+
+/** `undefined` stands for a line that is not JSON. */
+export type Batch = unknown[];
+
+/** `head` is enough to find the first request. */
+export type Extent = "head" | "whole";
+
+const FIRST_CHUNK = 16 * 1024;
+const LARGEST_CHUNK = 1024 * 1024;
+const HEAD_BYTES = { lines: 16 * LARGEST_CHUNK, document: 256 * 1024 };
+/** One JSON value must be parsed whole, and V8 holds no string of twice this size. */
+const VALUE_BYTES = LIMITS.trajectoryBytes / 2;
+const NEWLINE = 0x0a;
+
+/** A comment or a program's banner may come before the first line of JSON. */
+const FIRST_VALUE = /^[ \t]*(\{|\[\s*[{\]]).*\n?/m;
+/** A list, or an object that goes on past its line. */
+const OPENS_DOCUMENT = /^\s*(\[|\{\s*\/[/*])|[{[,][ \t]*\n$/;
+
+export async function* recordsIn(path: string, extent: Extent): AsyncGenerator<Batch> {
+  const file = await open(path);
+  try {
+    const start = await readAt(file, 0, FIRST_CHUNK);
+    // UTF-16, as PowerShell writes it, cannot be split at bytes.
+    if (!start.includes(0) && documentStart(decodeText(start)) === undefined) {
+      yield* linesIn(file, start, extent === "head" ? HEAD_BYTES.lines : Infinity, path);
+      return;
+    }
+    const { size } = await file.stat();
+    const length = extent === "head" ? Math.min(size, HEAD_BYTES.document) : size;
+    refuseLargerThan(VALUE_BYTES, length, `The session ${path}, which is one JSON document,`);
+    yield recordsOfText(decodeText(await readAt(file, 0, length)));
+  } finally {
+    await file.close();
+  }
+}
+
+async function* linesIn(file: FileHandle, start: Buffer, limit: number, path: string) {
+  let unfinished: Buffer[] = [];
+  let [position, lineStart] = [0, 0];
+  for (let chunk = start; chunk.length > 0 && position < limit;) {
+    const batch: Batch = [];
+    let from = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, from)) {
+      const isWhole = unfinished.length === 0;
+      const bytes = chunk.subarray(from, end);
+      addLine(batch, (isWhole ? bytes : Buffer.concat([...unfinished, bytes])).toString());
+      if (!isWhole) unfinished = [];
+      from = end + 1;
+      lineStart = position + from;
+    }
+    unfinished.push(chunk.subarray(from));
+    position += chunk.length;
+    refuseLargerThan(VALUE_BYTES, position - lineStart, `A line of the session ${path}`);
+    yield batch;
+    chunk = await readAt(file, position, Math.min(position, LARGEST_CHUNK));
+  }
+  const last: Batch = [];
+  addLine(last, Buffer.concat(unfinished).toString());
+  yield last;
+}
+
+function recordsOfText(text: string): Batch {
+  const start = documentStart(text);
+  const batch: Batch = [];
+  if (start === undefined) {
+    for (const line of text.split("\n")) addLine(batch, line);
+    return batch;
+  }
+  const errors: ParseError[] = [];
+  const body = text.slice(start);
+  // The slower parser allows comments, and keeps what it could read of a document cut short.
+  const value: unknown = parseJson(body) ?? parse(body, errors, { allowTrailingComma: true });
+  return [value, errors.length > 0 ? [undefined] : []].flat();
+}
+
+/** Where the one JSON document in `text` starts, or undefined if it holds a value on each line. */
+function documentStart(text: string): number | undefined {
+  const first = FIRST_VALUE.exec(text);
+  return first && OPENS_DOCUMENT.test(first[0]) ? first.index : undefined;
+}
+
+function addLine(batch: Batch, line: string): void {
+  if (line.startsWith("{")) return void batch.push(parseJson(line));
+  // Trimming also takes off a byte order mark. The prefixes are those of server-sent events.
+  const bare = line.trim().replace(/^data: ?/, "");
+  if (bare !== "" && !/^(event|id|retry):/.test(bare)) batch.push(parseJson(bare));
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
+  return buffer.subarray(0, bytesRead);
+}
