@@ -23,6 +23,8 @@ export interface ToolPolicy {
 
 export interface SessionRequest {
   launch: AgentLaunch;
+  /** The name from the probe's offer. Without it, some agents have to be started twice. */
+  agentName?: string;
   root: string;
   /** The trial's own temporary folder, which does not count as outside it. */
   temp: string;

@@ -16,3 +16,13 @@ export function within<Value>(
     if (signal?.aborted) stopWaiting();
   });
 }
+
+/** What `work` comes to. Rejects with the signal's reason if that aborts first. */
+export async function unlessAborted<Value>(
+  work: Promise<Value>,
+  signal: AbortSignal,
+): Promise<Value> {
+  await within(work, undefined, signal);
+  signal.throwIfAborted();
+  return work;
+}
