@@ -122,7 +122,7 @@ async function assemble<Start extends CheckpointView>(
   const resolved = await Promise.all(
     specs.map(async (spec) => ({
       id: spec === REPOSITORY_HARNESS ? spec : `instructions-${specs.indexOf(spec) + 1}`,
-      ...(await resolveHarness(repository, checkpoint, spec)),
+      ...(await resolveHarness(repository, checkpoint, spec, specs)),
     })),
   );
   const harnesses = new Map(resolved.map(({ id, harness }) => [id, harness]));
