@@ -1,0 +1,150 @@
+// Drives the editor as a user would, in the user's words.
+import axe from "axe-core";
+import type { Page } from "playwright-core";
+import type { Rig } from "./package";
+import { createProfile, type ProfileOptions } from "./profile";
+import { openWindow, VIEWPORT } from "./window";
+
+export const THEMES = {
+  dark: { label: "Dark Modern", kind: "vs-dark" },
+  light: { label: "Light Modern", kind: "vs" },
+  "contrast-dark": { label: "Dark High Contrast", kind: "hc-black" },
+  "contrast-light": { label: "Light High Contrast", kind: "hc-light" },
+};
+
+/** What code-server logs by itself in a fresh profile with no network. */
+const NOISE = /vsda|mac address|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED/;
+
+export interface EditorOptions extends ProfileOptions {
+  /** A folder or a .code-workspace file. Without one the window is empty. */
+  folder?: string;
+  /** Only for callers outside vitest. */
+  rig?: Rig;
+}
+
+export type Editor = Awaited<ReturnType<typeof openEditor>>;
+
+export async function openEditor(options: EditorOptions) {
+  const rig = options.rig ?? (await import("vitest")).inject("rig");
+  const profile = createProfile(rig, options);
+  const { page, close } = await openWindow(rig, profile, options.folder);
+  page.setDefaultTimeout(45_000);
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+  page.on("console", (message) => {
+    const line = `${message.text()} (${message.location().url})`;
+    if (message.type() === "error" && !NOISE.test(line)) errors.push(line);
+  });
+  const started = () => page.locator(".monaco-workbench .statusbar").waitFor();
+  await started();
+
+  const tester = { page, profile, errors, close, ...prompts(page), ...panels(page) };
+  return {
+    ...tester,
+    ...sourceControl(page),
+    tab: (name: string | RegExp) => page.locator(".tabs-container").getByRole("tab", { name }),
+    screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
+    async reload() {
+      await Promise.all([page.waitForEvent("load"), tester.command("Developer: Reload Window")]);
+      await started();
+    },
+    async useTheme(theme: keyof typeof THEMES) {
+      const { label, kind } = THEMES[theme];
+      await tester.command("Preferences: Color Theme");
+      await page.getByPlaceholder(/Color Theme/).fill(label);
+      await tester.pick(label);
+      await page.locator(`.monaco-workbench.${kind}`).waitFor();
+    },
+  };
+}
+
+function prompts(page: Page) {
+  const input = page.locator(".quick-input-widget .quick-input-box input");
+  const choice = (text: string | RegExp) =>
+    page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+  return {
+    choice,
+    /** Runs a command from the palette, which lacks it until the extensions have been scanned. */
+    async command(label: string) {
+      for (let tries = 1; ; tries++) {
+        try {
+          await page.keyboard.press("F1");
+          await input.fill(`>${label}`, { timeout: 2000 });
+          const name = page.locator(".label-name").getByText(label, { exact: true });
+          return await choice(label).or(name).last().click({ timeout: 2000 });
+        } catch (error) {
+          if (tries === 20) throw error;
+          await page.keyboard.press("Escape");
+        }
+      }
+    },
+    /** Chooses from the open quick pick. */
+    pick: (text: string | RegExp) => choice(text).click(),
+    /** Answers the input box or file dialog whose title or prompt holds `question`. */
+    async answer(question: string | RegExp, text: string) {
+      await page.locator(".quick-input-widget", { hasText: question }).waitFor();
+      await input.fill(text);
+      await input.press("Enter");
+    },
+    notification: (text: string | RegExp) =>
+      page.locator(".notifications-toasts .notification-list-item", { hasText: text }),
+    dialog: page.locator(".monaco-dialog-box"),
+    statusBar: page.locator(".statusbar"),
+  };
+}
+
+function panels(page: Page) {
+  const outer = page.locator("iframe.webview.ready:visible").first();
+  /** The page of the first visible Builder, Workbench or suite. */
+  const panel = outer.contentFrame().frameLocator("iframe#active-frame");
+  return {
+    panel,
+    /** Sizes the window so that the panel itself has this size. Without one, restores the window. */
+    async resizePanel(size?: { width: number; height: number }) {
+      if (!size) return page.setViewportSize(VIEWPORT);
+      if (await page.locator(".part.sidebar").isVisible()) {
+        await page.locator(".activitybar .action-item.checked").click();
+      }
+      for (let tries = 0; tries < 10; tries++) {
+        await page.waitForTimeout(300);
+        const [box, { width, height }] = [await outer.boundingBox(), page.viewportSize()];
+        const [wider, taller] = [size.width - box.width, size.height - box.height].map(Math.round);
+        if (wider === 0 && taller === 0) return;
+        await page.setViewportSize({ width: width + wider, height: height + taller });
+      }
+      throw new Error(`The panel never measured ${size.width}×${size.height}.`);
+    },
+    /** axe's serious and critical findings in the panel. */
+    async violations() {
+      const frame = await (await panel.locator("body").elementHandle()).ownerFrame();
+      await frame.evaluate(axe.source);
+      const { violations } = await frame.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+      return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+        );
+    },
+  };
+}
+
+function sourceControl(page: Page) {
+  const comparisons = page.locator(".pane", {
+    has: page.getByRole("heading", { name: "Comparisons" }),
+  });
+  const row = (name: string | RegExp) => comparisons.getByRole("treeitem", { name });
+  return {
+    comparisons,
+    /** A row of the Comparisons view. */
+    row,
+    showComparisons: () => prompts(page).command("Source Control: Focus on Comparisons View"),
+    async rowAction(name: string | RegExp, action: string) {
+      await row(name).first().click({ button: "right" });
+      const item = page
+        .locator(".monaco-menu")
+        .getByRole("menuitem", { name: action, exact: true });
+      // A menu ignores the mouse for a moment after it opens.
+      await item.click({ delay: 200 });
+    },
+  };
+}

@@ -1,0 +1,6 @@
+import { render } from "preact";
+import { Builder } from "./builder";
+import "./builder.css";
+
+const root = document.getElementById("root");
+if (root) render(<Builder />, root);

@@ -1,0 +1,59 @@
+// What the draft can conclude, what would spoil it, and what it will spend.
+import { useMemo } from "preact/hooks";
+import { attributionOf } from "../../src/evidence/attribution";
+import { freshLanes, type Definition, type ObservedLane } from "../../src/evidence/definition";
+import { evaluateObservedLane, MISSING_WORDS } from "../../src/evidence/observed";
+import { outlookOf } from "../../src/evidence/power";
+import type { DraftPreview } from "../../src/evidence/preview";
+import { Notice } from "../controls";
+
+export function Outlook({ preview }: { preview?: DraftPreview }) {
+  const definition = preview?.definition;
+  // Working out the power takes a moment, and the request's words do not change it.
+  const basis = JSON.stringify({ ...definition, request: "", promptHash: "" });
+  const sentences = useMemo(() => (definition ? outlookOf(definition) : []), [basis]);
+  if (!definition) return <aside aria-label="Before you run" />;
+
+  const warnings = new Set([...confounds(definition), ...preview.warnings]);
+  const reference = definition.lanes.find((lane) => lane.origin === "observed");
+  const copies = freshLanes(definition).reduce((sum, { trials }) => sum + trials, 0);
+  const { materialization } = definition.checkpoint.preview;
+  return (
+    <aside aria-label="Before you run" tabIndex={0}>
+      <h2>Before you run</h2>
+      {[...warnings].map((warning) => (
+        <Notice key={warning} kind="warning">
+          {warning}
+        </Notice>
+      ))}
+      {reference && <Gaps definition={definition} lane={reference} />}
+      {sentences.map((sentence) => (
+        <p key={sentence}>{sentence}</p>
+      ))}
+      <p class="muted" title={`${materialization.label}: ${materialization.value}`}>
+        {copies === 1 ? "One isolated copy is" : `Up to ${copies} isolated copies are`} created, and
+        only on Run. Your own files do not change.
+      </p>
+    </aside>
+  );
+}
+
+/** Why a pair of fresh runs isolates no single axis. */
+function confounds(definition: Definition): string[] {
+  return definition.contrasts
+    .map(({ lanes }) => attributionOf(definition, lanes))
+    .filter((each) => each.mode === "descriptive" && each.reason !== "observed-lane-not-matched")
+    .map(({ detail }) => detail);
+}
+
+function Gaps({ definition, lane }: { definition: Definition; lane: ObservedLane }) {
+  const { missing } = evaluateObservedLane(definition, lane);
+  return (
+    <section aria-label="Gaps of the Reference">
+      <Notice kind="info">
+        The Reference is context only: {missing.map((fact) => MISSING_WORDS[fact]).join("; ")}.{" "}
+        {lane.gaps.join(" ")}
+      </Notice>
+    </section>
+  );
+}
