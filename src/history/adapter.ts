@@ -20,6 +20,8 @@ export interface PastRun {
   turns: string[];
   /** From 1. */
   turn: number;
+  /** The request's exact bytes, where the source holds it as a file. */
+  prompt?: Uint8Array;
   /** The source vouches that this turn's text is the whole of what the agent was asked. */
   requestVerified: boolean;
   /** Absent when nothing points to a start. */

@@ -49,6 +49,7 @@ async function sessionsIn(path: string): Promise<Source[]> {
     const head = { ...first, parts: first.parts.filter((part) => fieldsOf(part).type === "text") };
     sources.push({
       name: `${path}#${id}`,
+      files: [path, `${path}-wal`],
       cwd: stringOf(row.directory),
       async *records(extent) {
         yield extent === "head" ? [header, head] : [header];
@@ -109,6 +110,7 @@ function olderSession(storage: string, path: string): Source {
     (await glob("*.json", { cwd: join(storage, ...folder), absolute: true })).sort();
   return {
     name: path,
+    files: [path],
     async *records(): AsyncGenerator<Batch> {
       yield [{ info: await read(path), messages: [] }];
       for (const file of await filesIn("message", basename(path, ".json"))) {

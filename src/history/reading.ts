@@ -25,6 +25,8 @@ const RECORDS_TO_RECOGNISE = 1000;
 export interface Source {
   /** A path, for messages and ids. */
   name: string;
+  /** Files of which one changes whenever the session does. */
+  files: string[];
   /** The session's folder, where its store knows it and its records may not. */
   cwd?: string;
   records(extent: Extent): AsyncIterable<Batch>;

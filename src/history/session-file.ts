@@ -85,7 +85,7 @@ export async function sourceAt(path: string): Promise<Source> {
 }
 
 export function fileSource(path: string, cwd?: string): Source {
-  return { name: path, cwd, records: (extent) => recordsIn(path, extent) };
+  return { name: path, files: [path], cwd, records: (extent) => recordsIn(path, extent) };
 }
 
 async function signatureOf(path: string): Promise<string> {
