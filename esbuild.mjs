@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -21,6 +21,8 @@ const WEBVIEW_ENTRIES = {
   workbench: "webview/workbench/main.tsx",
   suite: "webview/suite/main.tsx",
 };
+
+const SQLITE = "node-sqlite3-wasm.wasm";
 
 const present = (entries) =>
   Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path))));
@@ -61,6 +63,11 @@ export async function buildAll(only) {
     await writeFile(`${file.path}.${process.pid}`, file.contents, { mode: 0o755 });
     await rename(`${file.path}.${process.pid}`, file.path);
   }
+  // The bundled SQLite reader looks for this beside the bundle.
+  await copyFile(
+    join(root, "node_modules/node-sqlite3-wasm/dist", SQLITE),
+    join(root, "dist", SQLITE),
+  );
   if (!only?.length) await writeManifestSchema();
   return results.every((result) => result.status === "fulfilled");
 }

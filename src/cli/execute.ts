@@ -1,6 +1,6 @@
-import { probeAgent } from "../agent/probe";
 import type { AgentLaunch } from "../agent/session";
 import { DEFAULTS } from "../evidence/limits";
+import { probeFor } from "../runner/agent";
 import type { Experiment } from "../runner/experiment";
 import { lockExperiment } from "../runner/lock";
 import { runComparison, type RunOptions } from "../runner/run";
@@ -19,7 +19,7 @@ export async function lockAndExecute(
 ): Promise<void> {
   const { manifest } = experiment;
   const { permissions = manifest.runtime.permissions ?? DEFAULTS.permissions } = flags;
-  const offer = await probeAgent(launch, {});
+  const offer = await probeFor(manifest, launch);
   refuseAskingWithoutTerminal(permissions);
   const runtime = { ...manifest.runtime, permissions };
   const id = await lockExperiment(

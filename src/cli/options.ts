@@ -1,5 +1,4 @@
 // The flags that several commands share, and what each group of them stands for.
-import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { launchOf, PRESETS } from "../agent/presets";
@@ -16,6 +15,8 @@ import { portableWithin } from "../platform/paths";
 import type { Project } from "../runner/project";
 import { each, nonEmpty, positiveNumber, price, statuses, variant, wholeNumber } from "./values";
 
+const PRESET_NAMES = PRESETS.map(({ id }) => id).join(", ");
+
 /** What follows `--` is the agent's command, so a stray word before it is never run as one. */
 export function splitArguments(): { own: string[]; agent: string[] } {
   const split = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
@@ -27,29 +28,26 @@ export interface AgentFlags {
 }
 
 export function agentOptions(command: Command): Command {
-  const names = PRESETS.map(({ id }) => id).join(", ");
   return command
     .optionsGroup("Agent:")
-    .option("--agent <name>", `${names}; or end with -- and any ACP agent's command`);
+    .option("--agent <name>", `${PRESET_NAMES}; or end with -- and any ACP agent's command`);
+}
+
+export function chosenLaunch({ agent }: AgentFlags): AgentLaunch | undefined {
+  const argv = splitArguments().agent;
+  if (argv.length === 0) return agent === undefined ? undefined : launchOf(agent);
+  if (agent) throw new InputError("Give --agent or a command after --, not both.");
+  return launchOf(argv);
 }
 
 /** `fallback` is the agent that a comparison implies, if it implies one. */
-export function launchFrom({ agent }: AgentFlags, fallback?: AgentLaunch): AgentLaunch {
-  const argv = splitArguments().agent.map(anchored);
-  if (agent && argv.length > 0)
-    throw new InputError("Give --agent or a command after --, not both.");
-  const launch = agent ? launchOf(agent) : argv.length > 0 ? launchOf(argv) : fallback;
+export function launchFrom(flags: AgentFlags, fallback?: AgentLaunch): AgentLaunch {
+  const launch = chosenLaunch(flags) ?? fallback;
   if (launch) return launch;
   throw new InputError(
-    `No agent was chosen. Add --agent with one of ${PRESETS.map(({ id }) => id).join(", ")}, ` +
+    `No agent was chosen. Add --agent with one of ${PRESET_NAMES}, ` +
       "or end the line with -- and the command of any ACP agent.",
   );
-}
-
-/** The agent starts in its trial's folder, so a file named relative to this one is given in full. */
-function anchored(word: string): string {
-  const isFile = /[./\\]/.test(word) && existsSync(word) && statSync(word).isFile();
-  return isFile ? resolve(word) : word;
 }
 
 export interface RunningFlags extends AgentFlags {

@@ -1,14 +1,13 @@
 // A trial's session with the agent, with everything that happens in it written down at once.
 import { runSession } from "../agent/run-session";
-import type { ToolPolicy } from "../agent/session";
 import type { Attempt } from "../evidence/comparison";
 import type { FreshLane } from "../evidence/definition";
-import type { Manifest } from "../evidence/manifest";
 import type { PermissionDecision, PermissionRequest } from "../evidence/permissions";
 import type { AgentReport } from "../evidence/report";
 import { messageOf } from "../platform/errors";
 import { openAppender } from "../store/appender";
 import { trajectoryPath } from "../store/store";
+import { toolPolicyOf } from "./agent";
 import { harnessOf } from "./experiment";
 import type { Station } from "./lab";
 import type { Sitting } from "./sitting";
@@ -19,7 +18,7 @@ export async function converse(
   attempt: Attempt,
   { workspace, env }: Station,
 ): Promise<AgentReport> {
-  const { experimentId, definition } = journal.comparison;
+  const { experimentId, definition, agent } = journal.comparison;
   const { laneId, runId } = attempt;
   const { preamble } = harnessOf(experiment, lane.harnessId);
   const trajectory = openAppender(trajectoryPath(project.store, attempt));
@@ -53,6 +52,7 @@ export async function converse(
 
   const report = await runSession({
     launch,
+    agentName: agent?.name,
     root: workspace.root,
     temp: workspace.temp,
     env,
@@ -63,7 +63,6 @@ export async function converse(
     permissions: definition.permissions,
     allowedCommands: definition.grader?.commands ?? [],
     timeoutMs: definition.timeoutMs,
-    maxTurns: experiment.manifest.runtime.maxTurns,
     prices,
     redact: lab.redact,
     signal,
@@ -74,9 +73,4 @@ export async function converse(
   trajectory.close();
   if (!writeError) return report;
   return { ...report, ending: { reason: "host-error", detail: messageOf(writeError) } };
-}
-
-function toolPolicyOf({ runtime }: Manifest, profile: string): ToolPolicy | undefined {
-  const { host, tools = [], disallowedTools = [] } = runtime;
-  return host === "qoder" ? { profile, tools, disallowedTools } : undefined;
 }

@@ -1,5 +1,4 @@
 // Turns a draft into an experiment, to preview it or to lock it.
-import { adviceFor } from "../agent/advice";
 import { openCheckpoint } from "../checkpoint/open";
 import { glanceAt, planOf } from "../checkpoint/plan";
 import { Draft, WORKING_TREE } from "../evidence/draft";
@@ -15,6 +14,7 @@ import type { Bundle } from "../platform/bundle";
 import { digest } from "../platform/digest";
 import { checked, refuseLargerThan } from "../platform/documents";
 import { InputError } from "../platform/errors";
+import { adviceOn } from "./agent";
 import { definitionOf, type CheckpointView } from "./definition";
 import { requestOf, type Experiment } from "./experiment";
 import { lockExperiment, type LockOptions } from "./lock";
@@ -26,6 +26,8 @@ export interface DraftOptions extends LockOptions {
   hidden?: Bundle;
   /** The request's exact bytes, where it came from a file. */
   prompt?: Uint8Array;
+  /** A checkpoint that is already taken, in place of the one that the draft names. */
+  plan?: Uint8Array;
 }
 
 /** Returns the new comparison's id. */
@@ -46,7 +48,10 @@ export async function experimentOf(
 ): Promise<Experiment> {
   checked(Draft, draft, "The comparison");
   const past = await pastRunOf(draft, options);
-  const plan = inheritedPlan(draft, past) ?? (await planOf(project.repository, revisionOf(draft)));
+  const plan =
+    options.plan ??
+    inheritedPlan(draft, past) ??
+    (await planOf(project.repository, revisionOf(draft)));
   const checkpoint = await openCheckpoint(project.repository, plan);
   return assemble(project, draft, options, { past, plan, checkpoint });
 }
@@ -82,15 +87,14 @@ export async function previewDraft(
       ? openCheckpoint(repository, plan)
       : glanceAt(repository, revisionOf(draft)));
     const start = { past, plan: plan ?? new Uint8Array(), checkpoint };
-    preview.definition = await definitionOf(await assemble(project, draft, options, start));
+    const experiment = await assemble(project, draft, options, start);
+    preview.definition = await definitionOf(experiment);
+    const advice = options.offer && (await adviceOn(experiment, preview.definition, options.offer));
+    preview.problems.push(...(advice?.problems ?? []));
+    preview.warnings.push(...(advice?.warnings ?? []));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     preview.problems.push(error.message);
-  }
-  if (options.offer && preview.definition) {
-    const advice = adviceFor(options.offer, preview.definition);
-    preview.problems.push(...advice.problems);
-    preview.warnings.push(...advice.warnings);
   }
   return preview;
 }
@@ -174,8 +178,8 @@ export async function pastRunOf(
   return adapter.resolve(reference.itemId, reference.turn);
 }
 
-export function promptOf({ turns, turn }: PastRun): Uint8Array {
-  return Buffer.from(turns[turn - 1] ?? "");
+export function promptOf({ prompt, turns, turn }: PastRun): Uint8Array {
+  return prompt ?? Buffer.from(turns[turn - 1] ?? "");
 }
 
 function inheritedPlan({ at }: Draft, past?: PastRun): Uint8Array | undefined {

@@ -1,18 +1,16 @@
 // Freezes an experiment's inputs, and starts a comparison on them.
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { adviceFor } from "../agent/advice";
-import type { Definition } from "../evidence/definition";
 import { LOG_VERSION } from "../evidence/log";
 import type { Manifest } from "../evidence/manifest";
 import type { AgentOffer } from "../evidence/report";
 import { jsonFile, under, type Bundle, type BundledFile } from "../platform/bundle";
 import { digest } from "../platform/digest";
-import { InputError } from "../platform/errors";
 import { portableWithin } from "../platform/paths";
 import { createJournal } from "../store/journal";
 import { LOCKED, writeLock } from "../store/locks";
 import { newExperimentId, referenceFile } from "../store/store";
+import { admit } from "./agent";
 import { definitionOf } from "./definition";
 import { loadExperiment, type Experiment } from "./experiment";
 import { trajectoryLines } from "./observed";
@@ -39,7 +37,7 @@ export async function lockExperiment(
 ): Promise<string> {
   const { origin } = experiment;
   const definition = await definitionOf(experiment);
-  if (offer) refuseUnoffered(offer, definition);
+  if (offer) await admit(experiment, definition, offer);
 
   const manifest = jsonFile(lockedManifest(project, experiment));
   const files = (await lockedInputs(experiment)).set(LOCKED.manifest, manifest);
@@ -61,11 +59,6 @@ export async function lockExperiment(
     "draft" in origin ? savedDraft(origin.draft) : new Map(),
   );
   return experimentId;
-}
-
-export function refuseUnoffered(offer: AgentOffer, definition: Definition): void {
-  const { problems } = adviceFor(offer, definition);
-  if (problems.length > 0) throw new InputError(problems.join(" "));
 }
 
 async function lockedInputs(experiment: Experiment): Promise<Bundle> {

@@ -1,7 +1,5 @@
 // Runs a locked comparison, or the part of it that is still missing.
 import pLimit, { type LimitFunction } from "p-limit";
-import { adviceFor } from "../agent/advice";
-import { probeAgent } from "../agent/probe";
 import type { AgentLaunch } from "../agent/session";
 import type { Attempt, Comparison } from "../evidence/comparison";
 import { LIMITS } from "../evidence/limits";
@@ -11,12 +9,12 @@ import { isDecided } from "../evidence/verdict";
 import { digestOfValue } from "../platform/digest";
 import { InputError, messageOf } from "../platform/errors";
 import type { Journal, Listener } from "../store/journal";
+import { admit, probeFor } from "./agent";
 import type { Control } from "./control";
 import { inCustody, type Custody } from "./custody";
 import { reopenExperiment } from "./experiment";
 import { gradeCheckpoint, type Examiner } from "./grading";
 import { openLab, SetupError } from "./lab";
-import { refuseUnoffered } from "./lock";
 import type { Project } from "./project";
 import { pendingSlots, reasonToStop, type Slot } from "./schedule";
 import type { Sitting } from "./sitting";
@@ -61,12 +59,12 @@ async function sit(
   const { launch, prices, control, only = () => true } = options;
   const { signal } = control;
   const experiment = await reopenExperiment(project, journal.comparison);
-  const offer = options.offer ?? (await probeAgent(launch, { signal }));
+  const offer = options.offer ?? (await probeFor(experiment.manifest, launch, signal));
   refuseOtherAgent(journal.comparison, offer);
-  refuseUnoffered(offer, journal.comparison.definition);
+  const warnings = await admit(experiment, journal.comparison.definition, offer);
   extend(journal, options);
   const scratch = await openScratch();
-  recordStart(journal, offer, options.jobs);
+  recordStart(journal, offer, options.jobs, warnings);
 
   const work = async (): Promise<Stop> => {
     const slots = pendingSlots(journal.comparison).filter(({ trial }) => only(trial));
@@ -166,11 +164,11 @@ function extend(journal: Journal, { trials, maxCostUsd }: RunOptions): void {
   journal.append({ type: "extended", trials: trials ?? 1, maxCostUsd });
 }
 
-function recordStart(journal: Journal, offer: AgentOffer, jobs: number): void {
+function recordStart(journal: Journal, offer: AgentOffer, jobs: number, advice: string[]): void {
   const { definition, agent: earlier, warnings: standing } = journal.comparison;
   const { setup, copy, permissions } = definition;
   const { name, version } = offer;
-  const warnings = new Set([...standing, ...adviceFor(offer, definition).warnings]);
+  const warnings = new Set([...standing, ...advice]);
   if (earlier && earlier.version !== version) {
     const versions = `${earlier.version ?? "unknown"} and ${version ?? "unknown"}`;
     warnings.add(`The trials ran on two versions of ${offer.title}: ${versions}.`);

@@ -23,8 +23,9 @@ export const JOBS = {
   regrade: inProject((project, input: { experimentId: string; grading?: Grading }, control) =>
     regradeComparison(project, input.experimentId, input.grading, control),
   ),
-  tryChecks: inProject((project, { draft }: { draft: Draft }, control) =>
-    tryChecks(project, draft, control),
+  /** `plan` is in base64: a past session's start, since the worker has no history adapters. */
+  tryChecks: inProject((project, { draft, plan }: { draft: Draft; plan?: string }, control) =>
+    tryChecks(project, draft, control, plan ? { plan: Buffer.from(plan, "base64") } : {}),
   ),
   recover: inProject<object, string[]>(recoverAll),
   spoolSession: ({ path, into }: { path: string; into: string }) => spoolSession(path, into),

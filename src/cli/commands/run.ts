@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { launchOf } from "../../agent/presets";
+import { launchOf, PRESETS } from "../../agent/presets";
 import { DEMO_AGENT_NAME, demoLaunch } from "../../demo/demo";
 import type { Host } from "../../evidence/definition";
 import { LIMITS } from "../../evidence/limits";
@@ -73,5 +73,6 @@ async function resumeComparison(
 
 function impliedLaunch(host: Host, agentName?: string) {
   if (agentName === DEMO_AGENT_NAME) return demoLaunch();
-  return host === "qoder" ? launchOf(host) : undefined;
+  const preset = PRESETS.find(({ id, reportedName }) => id === host || reportedName === agentName);
+  return preset && launchOf(preset.id);
 }

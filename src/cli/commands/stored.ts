@@ -8,7 +8,7 @@ import type { Project } from "../../runner/project";
 import { deleteComparison } from "../../runner/results";
 import { listComparisons, readComparison } from "../../store/comparisons";
 import { jsonOption, outputOptions, type OutputFlags } from "../options";
-import { oneLine, print, table, tell } from "../output";
+import { EXIT, oneLine, print, table, tell } from "../output";
 import { currentProject, experimentIdOf, ID_HELP } from "../project";
 import { report } from "../report";
 import { readReply } from "../terminal";
@@ -89,7 +89,7 @@ async function history(flags: OutputFlags & { historyCatalog?: string }): Promis
   const adapters = historyAdapters({ ...(await currentProject()), catalog: flags.historyCatalog });
   const lists = await Promise.all(
     adapters.map(async (adapter) =>
-      (await adapter.list()).map((item) => ({
+      (await adapter.list().catch(tellOnly)).map((item) => ({
         ...item,
         id: `${adapter.id}:${item.id}`,
         source: adapter.label,
@@ -108,4 +108,11 @@ async function history(flags: OutputFlags & { historyCatalog?: string }): Promis
       ? table(["ID", "Source", "When", "Request"], rows)
       : ["No past sessions in this repository."],
   );
+}
+
+/** One source that cannot be read does not hide the others. */
+function tellOnly(error: unknown): never[] {
+  tell(messageOf(error));
+  process.exitCode = EXIT.badInput;
+  return [];
 }
