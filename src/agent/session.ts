@@ -38,7 +38,6 @@ export interface SessionRequest {
   /** The checks' commands, which the `edits` policy allows. */
   allowedCommands: string[];
   timeoutMs: number;
-  maxTurns?: number;
   prices: Prices;
   /** Takes secrets out of text. Nothing leaves the session without passing through it. */
   redact: (text: string) => string;
