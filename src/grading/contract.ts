@@ -4,6 +4,7 @@ import { Grading, type Check } from "../evidence/grade";
 import { DEFAULTS } from "../evidence/limits";
 import { closed } from "../evidence/shapes";
 import { InputError } from "../platform/errors";
+import { idFrom } from "./ids";
 import { SCOPE_ID } from "./scope";
 
 export const SHELL_CHECKS_VERSION = "shell-checks-v1";
@@ -30,21 +31,11 @@ export function planChecks(checks: Check[]): PlannedCheck[] {
   if (checks.length > 0 && checks.every(({ required }) => required === false)) {
     throw new InputError("No check is required, so every trial would pass. Require at least one.");
   }
-  return checks.map(({ command, id, weight, required, timeoutSeconds, junit }) => ({
-    command,
-    id: id ?? claimId(command, taken),
-    weight: weight ?? 1,
-    required: required ?? true,
-    timeoutSeconds: timeoutSeconds ?? DEFAULTS.checkTimeoutSeconds,
-    junit,
-  }));
-}
-
-function claimId(command: string, taken: Set<string>): string {
-  const words = command.toLowerCase().match(/[a-z][a-z\d]*/g) ?? ["check"];
-  const stem = words.slice(0, 4).join("-").slice(0, 40);
-  let id = stem;
-  for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;
-  taken.add(id);
-  return id;
+  return checks.map((check) => {
+    const { command, weight = 1, required = true, junit } = check;
+    const { id = idFrom(command, "check", taken), timeoutSeconds = DEFAULTS.checkTimeoutSeconds } =
+      check;
+    taken.add(id);
+    return { command, id, weight, required, timeoutSeconds, junit };
+  });
 }

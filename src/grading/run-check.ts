@@ -9,10 +9,19 @@ import { watchReports } from "./junit";
 /** The results go into the comparison's log, which every view reads whole. */
 const TESTS_KEPT = 500;
 
-/** What a POSIX shell exits with for a command that it cannot execute, or cannot find. */
-const NOT_STARTED_CODES = [126, 127];
-const NOT_STARTED_OUTPUT =
-  /^.*(is not recognized as an internal or external command|Missing script: |No module named pytest|No rule to make target [`'][^']*'\.|error Command "[^"]*" not found|no such (sub)?command: ).*$/m;
+/** How the shell and the usual runners say that a command itself is missing. */
+const MISSING_COMMAND = [
+  // A script's own errors carry its name, and may be about a program that the agent is to write.
+  /^(\/bin\/)?sh: ((line )?1: )?[^:]+: ((command )?not found|Permission denied|No such file)/,
+  /is not recognized as an internal or external command/,
+  /^(npm \S+| *ERR_PNPM_NO_SCRIPT) +Missing script: /i,
+  /^error Command "[^"]*" not found/,
+  /^\S+: No module named pytest/,
+  /^make: \*{3} No rule to make target [`'][^']*'\./,
+  /^error: no such (sub)?command: /,
+];
+/** Further down, such a line comes from a test that has started. */
+const OPENING_LINES = 6;
 
 export async function runCheck(check: PlannedCheck, subject: Subject): Promise<CheckResult> {
   const { id, command, weight, required: hard, junit } = check;
@@ -52,11 +61,8 @@ export async function runCheck(check: PlannedCheck, subject: Subject): Promise<C
 /** The line of output that says why a command never got to check anything. */
 function obstacleOf({ exitCode, output }: { exitCode?: number; output: string }) {
   if (!exitCode) return undefined;
-  // A test's own output can quote such a line, but then it is not among the first.
-  const line = NOT_STARTED_CODES.includes(exitCode)
-    ? output.trim().split("\n").at(-1) || `exit code ${exitCode}`
-    : NOT_STARTED_OUTPUT.exec(output.slice(0, 500))?.[0];
-  return line?.trim().slice(0, 200);
+  const opening = output.split(/\r?\n/, OPENING_LINES);
+  return opening.find((line) => MISSING_COMMAND.some((sign) => sign.test(line)))?.slice(0, 200);
 }
 
 function having(tests: TestResult[], status: TestResult["status"]): TestResult[] {

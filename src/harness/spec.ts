@@ -70,7 +70,11 @@ export async function resolveHarness(
 /** The spec that gives an old checkpoint the instructions that `spec` gives the working tree. */
 export function asOfToday(spec = REPOSITORY_HARNESS): string {
   if (spec === REPOSITORY_HARNESS) return WORKTREE;
-  return folderOf(spec) === spec ? OVER_WORKTREE + spec : spec;
+  return namesFolder(spec) ? OVER_WORKTREE + spec : spec;
+}
+
+export function namesFolder(spec: string): boolean {
+  return folderOf(spec) === spec;
 }
 
 function folderOf(spec: string): string | undefined {

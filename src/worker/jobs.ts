@@ -8,12 +8,19 @@ import { openProject, type Project } from "../runner/project";
 import { recoverAll } from "../runner/recovery";
 import { regradeComparison } from "../runner/regrade";
 import { runComparison, type RunOptions } from "../runner/run";
+import { lockSuite } from "../suite/lock";
+import { mineSuite } from "../suite/mine";
+import { runSuite } from "../suite/run";
 
 interface RunInput extends Pick<
   RunOptions,
   "launch" | "prices" | "jobs" | "trials" | "maxCostUsd"
 > {
   experimentId: string;
+}
+
+interface SuiteInput extends Pick<RunOptions, "launch" | "offer" | "prices" | "jobs"> {
+  runId: string;
 }
 
 export const JOBS = {
@@ -28,6 +35,11 @@ export const JOBS = {
     tryChecks(project, draft, control, plan ? { plan: Buffer.from(plan, "base64") } : {}),
   ),
   recover: inProject<object, string[]>(recoverAll),
+  mineSuite: inProject(mineSuite),
+  lockSuite: inProject(lockSuite),
+  runSuite: inProject((project, { runId, ...options }: SuiteInput, control) =>
+    runSuite(project, runId, { ...options, control }),
+  ),
   spoolSession: ({ path, into }: { path: string; into: string }) => spoolSession(path, into),
 };
 

@@ -1,0 +1,85 @@
+// Locks a suite's tasks, or one shard's part of them.
+import { basename } from "node:path";
+import type { AgentOffer } from "../evidence/report";
+import { digestOfValue } from "../platform/digest";
+import { InputError } from "../platform/errors";
+import { portableWithin } from "../platform/paths";
+import type { Control } from "../runner/control";
+import { definitionOf } from "../runner/definition";
+import { experimentOf, refuseIncomplete } from "../runner/draft";
+import { lockExperiment, refuseUnoffered } from "../runner/lock";
+import type { Project } from "../runner/project";
+import { readSuite, titleOfTask, type Suite, type Task } from "./file";
+import { newSuiteRunId, saveSuiteRun, SUITE_RUN_VERSION, type Shard, type SuiteRun } from "./runs";
+import { draftOfTask, type Design } from "./task";
+
+export interface LockInput {
+  path: string;
+  design: Design;
+  offer: AgentOffer;
+  shard?: Shard;
+}
+
+/** Every task is checked before any is locked, those of other shards too. */
+export async function lockSuite(
+  project: Project,
+  input: LockInput,
+  { signal, onProgress }: Pick<Control, "signal" | "onProgress">,
+): Promise<SuiteRun> {
+  const { offer, shard } = input;
+  const suite = await readSuite(input.path);
+  if (suite.tasks.length === 0) {
+    throw new InputError(`The suite ${suite.path} has no task. Mine some, or save a comparison.`);
+  }
+  const prepared = [];
+  for (const task of suite.tasks) {
+    signal.throwIfAborted();
+    onProgress(`Checking task ${prepared.length + 1} of ${suite.tasks.length}: ${task.id}`);
+    prepared.push(
+      await prepare(project, suite, task, input).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(`The task "${task.id}" cannot run. ${error.message}`);
+      }),
+    );
+  }
+
+  const runId = newSuiteRunId();
+  const tasks: SuiteRun["tasks"] = [];
+  for (const [index, { task, experiment }] of prepared.entries()) {
+    const isOurs = !shard || index % shard.count === shard.index - 1;
+    const options = { suite: { runId, taskId: task.id }, offer };
+    const experimentId = isOurs ? await lockExperiment(project, experiment, options) : undefined;
+    tasks.push({ taskId: task.id, title: titleOfTask(task), experimentId });
+  }
+  const run: SuiteRun = {
+    schemaVersion: SUITE_RUN_VERSION,
+    runId,
+    name: basename(suite.path),
+    createdAt: Date.now(),
+    lockDigest: digestOfValue(prepared.map(({ task, inputs }) => [task.id, inputs])),
+    agent: offer.name,
+    shard,
+    tasks,
+  };
+  await saveSuiteRun(project.store, run);
+  return run;
+}
+
+async function prepare(project: Project, suite: Suite, task: Task, { design, offer }: LockInput) {
+  const { draft, hidden } = await draftOfTask(project.repository, suite, task, design);
+  refuseIncomplete(draft);
+  const experiment = await experimentOf(project, draft, { hidden });
+  const definition = await definitionOf(experiment);
+  refuseUnoffered(offer, definition);
+  // All that the lock will hold, and nothing that names this clone.
+  const inputs = {
+    manifest: experiment.manifest,
+    promptHash: definition.promptHash,
+    grader: definition.grader,
+    lanes: definition.lanes,
+    leaveOut: experiment.sources.flatMap(
+      (path) => portableWithin(project.repository.root, path) ?? [],
+    ),
+  };
+  return { task, experiment, inputs };
+}

@@ -1,0 +1,46 @@
+// Where a suite run stands: the one view of it that the terminal and the editor both show.
+import { countedAttempts, stateOf, type Comparison } from "../evidence/comparison";
+import { freshLanes } from "../evidence/definition";
+import { endingOf, isUnjudged } from "../evidence/outcome";
+import type { SuiteStanding, TaskStanding } from "../evidence/suite-standing";
+import { suiteVerdictOf, type SuiteTask } from "../evidence/suite-verdict";
+import { pendingSlots } from "../runner/schedule";
+import type { SuiteRun } from "./runs";
+
+export function standingOf(run: SuiteRun, present: SuiteTask[]): SuiteStanding {
+  const { runId, name, lockDigest, shard } = run;
+  const verdict = present.length > 0 ? suiteVerdictOf(present) : undefined;
+  const absentTasks = run.tasks.length - present.length;
+  const tasks = (verdict?.grid ?? []).flatMap((row): TaskStanding[] => {
+    const comparison = present.find(({ taskId }) => taskId === row.taskId)?.comparison;
+    const title = run.tasks.find(({ taskId }) => taskId === row.taskId)?.title ?? row.taskId;
+    return comparison ? [{ ...row, title, ...progressOf(comparison) }] : [];
+  });
+  return {
+    schemaVersion: "forkpoint-suite-result.v1",
+    runId,
+    name,
+    lockDigest,
+    shard,
+    absentTasks,
+    lanes: verdict?.lanes ?? [],
+    // A verdict on some of the tasks would be one more chance for a wrong one.
+    contrasts: verdict && absentTasks === 0 ? verdict.contrasts : [],
+    tasks,
+    warnings: [...new Set(present.flatMap(({ comparison }) => comparison.warnings))],
+  };
+}
+
+function progressOf(comparison: Comparison) {
+  const attempts = countedAttempts(comparison);
+  const finished = attempts.filter(({ stage }) => !stage);
+  const unjudged = finished.map(endingOf).find(isUnjudged);
+  return {
+    state: stateOf(comparison),
+    plannedTrials: freshLanes(comparison.definition).reduce((sum, { trials }) => sum + trials, 0),
+    finishedTrials: finished.length,
+    isComplete: pendingSlots(comparison).length === 0 && finished.length === attempts.length,
+    isAsking: attempts.some(({ permissions }) => permissions.some(({ decision }) => !decision)),
+    problem: comparison.stop?.detail ?? unjudged?.detail,
+  };
+}

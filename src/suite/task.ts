@@ -1,0 +1,92 @@
+// A task is an ordinary comparison. This gives its draft.
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Draft } from "../evidence/draft";
+import { asOfToday } from "../harness/spec";
+import type { Bundle } from "../platform/bundle";
+import { InputError } from "../platform/errors";
+import type { Repository } from "../platform/git/repository";
+import { resolveCommit } from "../platform/git/revisions";
+import { git, GitError } from "../platform/git/run";
+import { readFilesAt } from "../platform/git/trees";
+import { isPortable, portableWithin, resolvePortable } from "../platform/paths";
+import { recipeOf, TASK_FOLDER, textOfRequest, type Suite, type Task } from "./file";
+
+/** What is compared, and how. It is the same for every task. */
+export type Design = Pick<
+  Draft,
+  "variants" | "trials" | "timeoutSeconds" | "policy" | "permissions"
+>;
+
+export async function draftOfTask(
+  repository: Repository,
+  suite: Suite,
+  task: Task,
+  design: Design,
+): Promise<{ draft: Draft; hidden?: Bundle }> {
+  const folder = dirname(suite.path);
+  const { setup, copy, grading } = recipeOf(suite, task);
+  if (grading.checks.length === 0 && !task.expectedFiles?.length) {
+    throw new InputError('It has no check. Add "grading" to it or to the suite.');
+  }
+  const stray = [...(task.leaveOut ?? []), ...(task.hiddenTests ?? [])].find(
+    (path) => !isPortable(path),
+  );
+  if (stray) throw new InputError(`"${stray}" must be a path from the root, with forward slashes.`);
+
+  const commit = await resolveCommit(repository, task.at);
+  const patch = task.patch && (await resolvePortable(folder, task.patch, "patch"));
+  const tests = grading.hidden && (await resolvePortable(folder, grading.hidden, "hidden"));
+  const own = [suite.path, join(folder, TASK_FOLDER)].flatMap(
+    (path) => portableWithin(repository.root, path) ?? [],
+  );
+  const draft: Draft = {
+    ...design,
+    variants: design.variants.map((variant) => ({
+      ...variant,
+      harness: asOfToday(variant.harness),
+    })),
+    request: textOfRequest(task),
+    at: patch ? await commitWithPatch(repository, commit, patch) : commit,
+    // The suite's verdict counts every task's trials, and a task that stopped itself would bias it.
+    earlyStop: false,
+    setup: setup || undefined,
+    copy,
+    grading: { ...grading, hidden: tests },
+    expectedFiles: task.expectedFiles,
+    leaveOut: [...own, ...(task.leaveOut ?? [])],
+  };
+  return { draft, hidden: await hiddenTestsOf(repository, task) };
+}
+
+async function hiddenTestsOf(repository: Repository, task: Task): Promise<Bundle | undefined> {
+  const { commit, hiddenTests = [] } = task;
+  if (hiddenTests.length === 0) return undefined;
+  if (!commit) throw new InputError('"hiddenTests" needs the "commit" that holds them.');
+  const tests = await readFilesAt(repository, await resolveCommit(repository, commit), hiddenTests);
+  const missing = hiddenTests.find((path) => !tests.has(path));
+  if (missing) throw new InputError(`The commit ${commit} has no file ${missing}. Check the path.`);
+  return tests;
+}
+
+/** The same commit in every clone, made without the user's index. */
+async function commitWithPatch(repository: Repository, parent: string, patch: string) {
+  const scratch = await mkdtemp(join(tmpdir(), "forkpoint-index-"));
+  const place = { root: repository.root, env: { GIT_INDEX_FILE: join(scratch, "index") } };
+  try {
+    await git(place, ["read-tree", parent]);
+    await git(place, ["apply", "--cached", "--whitespace=nowarn", patch]);
+    return await commitTree(
+      repository,
+      await git(place, ["write-tree"]),
+      [parent],
+      "Work in progress",
+    );
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    throw new InputError(`The patch ${patch} does not apply to its commit. ${error.stderr.trim()}`);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,70 @@
+// A suite run: the verdicts, and then the grid.
+import { STATUS_WORDS } from "../../src/evidence/compare-set";
+import { countOf } from "../../src/evidence/phrases";
+import { absenceOf, type SuiteStanding } from "../../src/evidence/suite-standing";
+import type { RunView } from "../../src/protocol/suite";
+import { Button, Icon, Notice } from "../controls";
+import { Grid } from "./grid";
+import { post } from "./host";
+
+export function Run({ standing, isRunningHere }: RunView) {
+  const { name, tasks, contrasts, warnings } = standing;
+  const finished = tasks.reduce((sum, task) => sum + task.finishedTrials, 0);
+  const planned = tasks.reduce((sum, task) => sum + task.plannedTrials, 0);
+  const isRunning = isRunningHere || tasks.some(({ state }) => state === "running");
+  const isComplete = tasks.every((task) => task.isComplete);
+  const state = isRunning ? "Running" : isComplete ? "Finished" : "Stopped";
+  const absence = absenceOf(standing);
+  return (
+    <>
+      <header>
+        <div>
+          <h1>{name}</h1>
+          <p class="muted" role="status">
+            {state} · {countOf(tasks.length, "task")} · {finished} of {countOf(planned, "trial")}
+          </p>
+        </div>
+        <div class="actions">
+          {isRunningHere && (
+            <Button secondary icon="debug-stop" onClick={() => post({ type: "cancel" })}>
+              Cancel
+            </Button>
+          )}
+          {state === "Stopped" && (
+            <Button icon="play" onClick={() => post({ type: "resume" })}>
+              Resume
+            </Button>
+          )}
+          {!isRunning && !absence && (
+            <Button secondary icon="export" onClick={() => post({ type: "export" })}>
+              Export
+            </Button>
+          )}
+        </div>
+      </header>
+      {absence && <Notice kind="info">{absence}</Notice>}
+      {contrasts.map((contrast) => (
+        <Verdict key={contrast.id} {...contrast} />
+      ))}
+      {warnings.map((warning) => (
+        <Notice key={warning} kind="warning">
+          {warning}
+        </Notice>
+      ))}
+      {tasks.length > 0 && <Grid standing={standing} />}
+    </>
+  );
+}
+
+function Verdict({ status, treatment, headline, notes }: SuiteStanding["contrasts"][number]) {
+  return (
+    <section class="verdict" aria-label={`Verdict on ${treatment}`}>
+      <h2>
+        <Icon {...STATUS_ICONS[status]} /> {STATUS_WORDS[status]}{" "}
+        <span class="muted">{treatment}</span>
+      </h2>
+      <p>{headline}</p>
+      <p class="muted">{notes.join(" ")}</p>
+    </section>
+  );
+}
