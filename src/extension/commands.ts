@@ -12,6 +12,8 @@ import { markTrial, regrade } from "./results/judge";
 import type { Node } from "./results/nodes";
 import { ComparisonTree } from "./results/tree";
 import { cancel, resume, runManifest, runMoreTrials, showRequested, tryDemo } from "./running";
+import { suiteCommands } from "./suite/commands";
+import { restoreSuite } from "./suite/panel";
 import { restoreWorkbench, workbenchCommands } from "./workbench/panel";
 
 function commandsOf(tree: ComparisonTree): Record<string, Command> {
@@ -45,6 +47,7 @@ function commandsOf(tree: ComparisonTree): Record<string, Command> {
         `${extension.extension.id}#getStarted`,
       ),
     ...workbenchCommands,
+    ...suiteCommands,
   };
 }
 
@@ -53,7 +56,7 @@ type Restore = (context: Context, panel: vscode.WebviewPanel, state: unknown) =>
 const RESTORERS: Record<ViewType, Restore> = {
   "forkpoint.builder": restoreBuilder,
   "forkpoint.workbench": restoreWorkbench,
-  "forkpoint.suite": restoreWorkbench,
+  "forkpoint.suite": restoreSuite,
 };
 
 export type Forkpoint = ReturnType<typeof start>;

@@ -1,11 +1,13 @@
 // Keeps the user told of a running comparison while they look elsewhere.
 import * as vscode from "vscode";
 import { stateOf, type Comparison } from "../evidence/comparison";
+import { passesUntouched } from "../evidence/outcome";
+import { progressOf } from "../protocol/looks";
 import type { Project } from "../runner/project";
 import { followComparison } from "../store/comparisons";
 import type { Context } from "./context";
 import { offer, titleOf } from "./notices";
-import { progressOf, sentencesOf } from "./results/looks";
+import { sentencesOf } from "./results/looks";
 import { nameOfTrial, targetOf, type Target } from "./targets";
 import { isWorkbenchVisible } from "./workbench/panel";
 
@@ -19,6 +21,7 @@ export function showProgress(context: Context, project: Project, id: string): vs
   item.command = { command: "forkpoint.openComparison", title: "Open", arguments: [target] };
 
   let waiting: string | undefined;
+  let wasGradedBefore: boolean | undefined;
   const following = followComparison(project.store, id, (comparison) => {
     waiting = waitingSentence(comparison);
     const progress = progressOf(comparison);
@@ -28,6 +31,10 @@ export function showProgress(context: Context, project: Project, id: string): vs
       : undefined;
     item.tooltip = titleOf(comparison.definition.request);
     item.show();
+    wasGradedBefore ??= Object.keys(comparison.checkpointGrades).length > 0;
+    if (wasGradedBefore || !passesUntouched(comparison)) return;
+    wasGradedBefore = true;
+    context.inBackground(offerFailingCheck(context, target));
   });
 
   // A request that the policy answers is pending for a moment too, so one must last a whole tick.
@@ -60,6 +67,16 @@ export function announceEnd(context: Context, project: Project, comparison: Comp
   const message = `${title} was ${ended} after ${progressOf(comparison)}. ${detail}`;
   const level = ended === "cancelled" ? "information" : "warning";
   context.inBackground(offer(level, message, { Resume: action("resume", target), Open }));
+}
+
+function offerFailingCheck({ runs }: Context, target: Target): Promise<void> {
+  const message = "The checks pass before any work is done, so they show only that nothing broke.";
+  return offer("warning", message, {
+    "Cancel and Add a Check That Fails First": () => {
+      runs.cancel(target.experimentId);
+      return action("runAgain", target)();
+    },
+  });
 }
 
 function waitingSentence(comparison: Comparison): string | undefined {

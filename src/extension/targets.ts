@@ -1,12 +1,13 @@
 // What a command acts on. A tree item or a panel names it; from the palette the user is asked.
 import * as vscode from "vscode";
+import { describeLane } from "../evidence/attribution";
 import { roleOf } from "../evidence/comparability";
 import { countedAttempts, type Attempt, type Comparison } from "../evidence/comparison";
 import { InputError } from "../platform/errors";
 import type { Project } from "../runner/project";
 import { listComparisons, readComparison } from "../store/comparisons";
 import type { Context } from "./context";
-import { titleOf } from "./notices";
+import { plainText, titleOf } from "./notices";
 import { comparisonLook, trialLook } from "./results/looks";
 
 export interface Target {
@@ -46,13 +47,13 @@ export async function pickComparison(
   if (recent.length === 0) {
     throw new InputError("There is no comparison yet. Run Compare: New Comparison first.");
   }
-  const items = recent.map((picked) => {
-    const { icon, description, detail } = comparisonLook(picked.comparison);
-    const label = titleOf(picked.comparison.definition.request);
-    return { label, iconPath: icon, description, detail, picked };
+  const items = recent.map((entry) => {
+    const { icon, description, detail } = comparisonLook(entry.comparison);
+    const label = titleOf(entry.comparison.definition.request);
+    return { label, iconPath: icon, description, detail, entry };
   });
   const options = { placeHolder: "Which comparison?", matchOnDescription: true };
-  return (await vscode.window.showQuickPick(items, options))?.picked;
+  return (await vscode.window.showQuickPick(items, options))?.entry;
 }
 
 export async function pickTrial(
@@ -90,7 +91,9 @@ export async function pickAttempt(
 }
 
 export function nameOfTrial({ definition }: Comparison, { laneId, trial }: Attempt): string {
-  return `${roleOf(definition, laneId)}, trial ${trial}`;
+  const role = roleOf(definition, laneId);
+  const run = role === "Alternative" ? plainText(describeLane(definition, laneId)) : role;
+  return `${run} trial ${trial}`;
 }
 
 async function recentComparisons(context: Context): Promise<PickedComparison[]> {

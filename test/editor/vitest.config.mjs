@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/editor/**/*.test.ts"],
-    globalSetup: "test/editor/rig/package.ts",
+    globalSetup: "test/editor/rig/setup.ts",
     setupFiles: "test/support/environment.ts",
     // An editor and a browser keep two cores busy.
     fileParallelism: false,

@@ -49,6 +49,9 @@ export function Builder() {
     // The footer explains a draft that the host would refuse.
     if (opening && !problemWith(Draft, draft)) post({ type: "edit", draft });
   }, [opening, form]);
+  useEffect(() => {
+    if (!opening?.replay) document.querySelector<HTMLElement>("vscode-text-area")?.focus();
+  }, [opening]);
   if (!opening) return null;
 
   const { agent, preview, lock } = status;

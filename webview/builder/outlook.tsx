@@ -1,5 +1,4 @@
 // What the draft can conclude, what would spoil it, and what it will spend.
-import { useMemo } from "preact/hooks";
 import { attributionOf } from "../../src/evidence/attribution";
 import { freshLanes, type Definition, type ObservedLane } from "../../src/evidence/definition";
 import { evaluateObservedLane, MISSING_WORDS } from "../../src/evidence/observed";
@@ -9,12 +8,16 @@ import { Notice } from "../controls";
 
 export function Outlook({ preview }: { preview?: DraftPreview }) {
   const definition = preview?.definition;
-  // Working out the power takes a moment, and the request's words do not change it.
-  const basis = JSON.stringify({ ...definition, request: "", promptHash: "" });
-  const sentences = useMemo(() => (definition ? outlookOf(definition) : []), [basis]);
   if (!definition) return <aside aria-label="Before you run" />;
 
-  const warnings = new Set([...confounds(definition), ...preview.warnings]);
+  const attributions = definition.contrasts.map(({ lanes }) => attributionOf(definition, lanes));
+  const confounds = attributions
+    .filter((each) => each.mode === "descriptive" && each.reason !== "observed-lane-not-matched")
+    .map(({ detail }) => detail);
+  const warnings = new Set([...confounds, ...preview.warnings]);
+  // The notices already say why a pair of runs can get no verdict.
+  const told = new Set(attributions.map(({ detail }) => detail));
+  const sentences = outlookOf(definition).filter((sentence) => !told.has(sentence));
   const reference = definition.lanes.find((lane) => lane.origin === "observed");
   const copies = freshLanes(definition).reduce((sum, { trials }) => sum + trials, 0);
   const { materialization } = definition.checkpoint.preview;
@@ -36,14 +39,6 @@ export function Outlook({ preview }: { preview?: DraftPreview }) {
       </p>
     </aside>
   );
-}
-
-/** Why a pair of fresh runs isolates no single axis. */
-function confounds(definition: Definition): string[] {
-  return definition.contrasts
-    .map(({ lanes }) => attributionOf(definition, lanes))
-    .filter((each) => each.mode === "descriptive" && each.reason !== "observed-lane-not-matched")
-    .map(({ detail }) => detail);
 }
 
 function Gaps({ definition, lane }: { definition: Definition; lane: ObservedLane }) {

@@ -1,6 +1,6 @@
 // The Variant matrix: one row for each run.
 import { useState } from "preact/hooks";
-import { laneIdOf, WORKING_TREE, type Variant } from "../../src/evidence/draft";
+import { WORKING_TREE, type Variant } from "../../src/evidence/draft";
 import { LIMITS } from "../../src/evidence/limits";
 import type { OfferedOption } from "../../src/evidence/report";
 import type { BuilderStatus } from "../../src/protocol/builder";
@@ -78,7 +78,7 @@ export function VariantsRow({ form, change, status }: FormProps & { status: Buil
           title={`A comparison holds up to ${LIMITS.lanes} runs`}
           onClick={() => change({ variants: [...variants, { ...variants[0] }] })}
         >
-          Add a candidate
+          Add a run
         </LinkButton>
         <span class="inline">
           <span class="muted">Trials per run</span>
@@ -191,8 +191,6 @@ function choicesOf(option?: OfferedOption): [string, string][] {
   ];
 }
 
-/** Baseline, Candidate, Candidate 2, … */
 function roleAt(index: number): string {
-  const id = laneIdOf(index);
-  return id.charAt(0).toUpperCase() + id.slice(1).replace("-", " ");
+  return ["Baseline", "Candidate"][index] ?? `Alternative ${index - 1}`;
 }

@@ -10,6 +10,8 @@ import type { Context } from "../context";
 import { readHistoryCatalog } from "../settings";
 
 export class HistorySources {
+  /** Kept, as they remember where they found each session. */
+  private builtIn?: HistoryAdapter[];
   private lastResolved?: { key: string; past: PastRun };
 
   constructor(
@@ -19,6 +21,7 @@ export class HistorySources {
 
   /** One source that cannot be read does not hide the others. */
   list(): Promise<HistorySource[]> {
+    this.builtIn = this.lastResolved = undefined;
     return Promise.all(
       this.standing().map(async (adapter) => {
         const source = { adapterId: adapter.id, label: adapter.label };
@@ -44,7 +47,7 @@ export class HistorySources {
       label: adapter.label,
       list: () => adapter.list(),
       resolve: async (itemId, turn) => {
-        const key = JSON.stringify([adapter.id, itemId, turn, this.imported()]);
+        const key = JSON.stringify([adapter.id, itemId, turn]);
         if (this.lastResolved?.key === key) return this.lastResolved.past;
         const past = await adapter.resolve(itemId, turn);
         this.lastResolved = { key, past };
@@ -71,7 +74,8 @@ export class HistorySources {
 
   private standing(): HistoryAdapter[] {
     const catalog = readHistoryCatalog(this.project.repository.root);
-    return [...historyAdapters({ ...this.project, catalog }), ...this.context.addedHistory];
+    this.builtIn ??= historyAdapters({ ...this.project, catalog });
+    return [...this.builtIn, ...this.context.addedHistory];
   }
 
   private imported(): string | undefined {

@@ -7,7 +7,10 @@ import { openWorkbench } from "../workbench/panel";
 
 export async function openComparison(context: Context, target?: Target): Promise<void> {
   const picked = await pickComparison(context, target);
-  if (picked) await openWorkbench(context, picked.project, picked.comparison.experimentId);
+  if (!picked) return;
+  const { laneId, trial = 1 } = target ?? {};
+  const focus = laneId ? { laneId, trial } : undefined;
+  await openWorkbench(context, picked.project, picked.comparison.experimentId, { focus });
 }
 
 /** One file's diff, or all of a trial's in the multi-diff editor. */

@@ -7,7 +7,7 @@ import { roleOf } from "../../evidence/comparability";
 import { countedAttempts, stateOf, type Attempt, type Comparison } from "../../evidence/comparison";
 import { endingOf, outcomeOf } from "../../evidence/outcome";
 import { titleOf } from "../notices";
-import { attemptsAt } from "../targets";
+import { attemptsAt, nameOfTrial } from "../targets";
 import { comparisonLook, sentencesOf, trialLook } from "./looks";
 import type { ComparisonNode, Node } from "./nodes";
 
@@ -116,7 +116,7 @@ function runItem(comparison: Comparison, node: ComparisonNode & { kind: "run" })
 function trialItem(comparison: Comparison, attempt: Attempt): vscode.TreeItem {
   const { icon, description } = trialLook(comparison, attempt);
   const label = `Trial ${attempt.trial}`;
-  const name = `${roleOf(comparison.definition, attempt.laneId)} trial ${attempt.trial}`;
+  const name = nameOfTrial(comparison, attempt);
   const changed = Boolean(attempt.result?.changes.length);
   const notes = [endingOf(attempt).detail, attempt.mark?.note, attempt.result?.ref];
   return {

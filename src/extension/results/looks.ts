@@ -1,101 +1,73 @@
-// How a comparison and its parts read in the tree, in pickers and in notifications.
+// How a comparison and its trials read in the tree, in pickers and in notifications.
 import * as vscode from "vscode";
 import { treatmentOf } from "../../evidence/attribution";
 import { compareSetOf, STATUS_WORDS } from "../../evidence/compare-set";
-import { countedAttempts, stateOf, type Attempt, type Comparison } from "../../evidence/comparison";
-import { freshLanes } from "../../evidence/definition";
-import {
-  CLASSIFICATION_WORDS,
-  endingOf,
-  outcomeOf,
-  type Classification,
-} from "../../evidence/outcome";
+import { stateOf, type Attempt, type Comparison } from "../../evidence/comparison";
+import { outcomeOf } from "../../evidence/outcome";
 import { countOf } from "../../evidence/phrases";
+import { OUTCOME_LOOKS, progressOf, STATUS_LOOKS, trialWords } from "../../protocol/looks";
+import type { Look, Tone } from "../../protocol/looks";
 
-interface Look {
+interface Shown {
   icon: vscode.ThemeIcon;
   description: string;
 }
 
-const icon = (id: string, color?: string) =>
-  new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
-
-const RUNNING = icon("loading~spin");
-const GOOD = icon("pass", "testing.iconPassed");
-const BAD = icon("error", "testing.iconFailed");
-const UNSURE = icon("warning", "list.warningForeground");
-
-const OUTCOME_ICONS: Record<Classification, vscode.ThemeIcon> = {
-  passed: GOOD,
-  failed: BAD,
-  ungraded: icon("circle-large-outline"),
-  infrastructure_error: UNSURE,
+const COLORS: Partial<Record<Tone, string>> = {
+  good: "testing.iconPassed",
+  bad: "testing.iconFailed",
+  warning: "list.warningForeground",
 };
 
-const STATUS_ICONS: Record<keyof typeof STATUS_WORDS, vscode.ThemeIcon> = {
-  accept: GOOD,
-  reject: BAD,
-  need_more_work: icon("tools"),
-  insufficient_evidence: icon("question"),
-  infrastructure_error: UNSURE,
-  descriptive: icon("eye"),
+const UNFINISHED = {
+  locked: { icon: "lock", words: "Not started" },
+  running: { icon: "loading~spin", words: "Running" },
+  cancelled: { icon: "debug-pause", words: "Cancelled" },
+  interrupted: { icon: "debug-pause", words: "Interrupted" },
+  stopped: { icon: "debug-pause", words: "Stopped" },
 };
 
-export function comparisonLook(comparison: Comparison): Look & { detail: string } {
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function comparisonLook(comparison: Comparison): Shown & { detail: string } {
   const { definition, createdAt } = comparison;
   const laneIds = definition.lanes.map(({ id }) => id);
-  const detail = `${treatmentOf(definition, laneIds)} · ${timeOf(createdAt)}`;
+  const detail = `${treatmentOf(definition, laneIds)} · ${TIME.format(createdAt)}`;
   const state = stateOf(comparison);
-  if (state === "locked") return { icon: icon("lock"), description: "not started", detail };
   if (state !== "finished") {
-    const description = `${state}, ${progressOf(comparison)}`;
-    return { icon: state === "running" ? RUNNING : icon("debug-pause"), description, detail };
+    const look = UNFINISHED[state];
+    return { icon: iconOf(look), description: `${look.words}, ${progressOf(comparison)}`, detail };
   }
-  const statuses = new Set(verdictsOf(comparison).map(({ status }) => status));
-  const [first, ...others] = statuses;
+  const statuses = [...new Set(verdictsOf(comparison).map(({ status }) => status))];
+  const [first, second] = statuses;
   return {
-    icon: first && others.length === 0 ? STATUS_ICONS[first] : icon("checklist"),
-    description: [...statuses].map((status) => STATUS_WORDS[status]).join(", "),
+    icon: iconOf(first && !second ? STATUS_LOOKS[first] : { icon: "checklist" }),
+    description: statuses.map((status) => STATUS_WORDS[status]).join(", "),
     detail,
   };
 }
 
-export function trialLook(comparison: Comparison, attempt: Attempt): Look {
+export function trialLook(comparison: Comparison, attempt: Attempt): Shown {
   const outcome = outcomeOf(comparison, attempt);
-  if (!outcome) return { icon: RUNNING, description: attempt.stage ?? "" };
-  const { classification, cause, manual } = outcome;
-  const why = manual ? "manual" : cause;
-  const words = CLASSIFICATION_WORDS[classification] + (why ? ` (${why})` : "");
   const files = attempt.result ? ` · ${countOf(attempt.result.changes.length, "file")}` : "";
-  return { icon: OUTCOME_ICONS[classification], description: words + files };
-}
-
-/** "3 of 10 trials" */
-export function progressOf(comparison: Comparison): string {
-  const planned = freshLanes(comparison.definition).reduce((sum, { trials }) => sum + trials, 0);
-  const done = countedAttempts(comparison).filter((attempt) => {
-    const isCutShort = ["cancelled", "interrupted"].includes(endingOf(attempt).reason);
-    return !attempt.stage && !isCutShort;
-  });
-  return `${done.length} of ${countOf(planned, "trial")}`;
+  return {
+    icon: iconOf(outcome ? OUTCOME_LOOKS[outcome.classification] : UNFINISHED.running),
+    description: trialWords(comparison, attempt) + files,
+  };
 }
 
 export function sentencesOf(comparison: Comparison): string[] {
   return verdictsOf(comparison).map(({ reason }) => reason);
 }
 
-/** A Reference is always described only, which says nothing beside a real verdict. */
+/** A Reference is only ever described, which says nothing beside a real verdict. */
 function verdictsOf(comparison: Comparison) {
   const { contrasts } = compareSetOf(comparison);
   const judged = contrasts.filter(({ status }) => status !== "descriptive");
   return judged.length > 0 ? judged : contrasts;
 }
 
-const TIME = new Intl.DateTimeFormat(vscode.env.language, {
-  dateStyle: "medium",
-  timeStyle: "short",
-});
-
-function timeOf(epochMs: number): string {
-  return TIME.format(epochMs);
+function iconOf({ icon, tone }: Look): vscode.ThemeIcon {
+  const color = tone && COLORS[tone];
+  return new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
 }

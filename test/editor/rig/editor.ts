@@ -1,6 +1,6 @@
 // Drives the editor as a user would, in the user's words.
 import axe from "axe-core";
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import type { Rig } from "./package";
 import { createProfile, type ProfileOptions } from "./profile";
 import { openWindow, VIEWPORT } from "./window";
@@ -44,6 +44,12 @@ export async function openEditor(options: EditorOptions) {
     ...sourceControl(page),
     tab: (name: string | RegExp) => page.locator(".tabs-container").getByRole("tab", { name }),
     screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
+    async openFile(name: string) {
+      await tester.command("Go to File...");
+      await page.getByPlaceholder(/Search files by name/).fill(name);
+      await tester.pick(name);
+      await page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    },
     async reload() {
       await Promise.all([page.waitForEvent("load"), tester.command("Developer: Reload Window")]);
       await started();
@@ -85,6 +91,12 @@ function prompts(page: Page) {
       await page.locator(".quick-input-widget", { hasText: question }).waitFor();
       await input.fill(text);
       await input.press("Enter");
+    },
+    async contextMenu(target: Locator, action: string) {
+      await target.click({ button: "right" });
+      const menu = page.locator(".monaco-menu");
+      // A menu ignores the mouse for a moment after it opens.
+      await menu.getByRole("menuitem", { name: action, exact: true }).click({ delay: 200 });
     },
     notification: (text: string | RegExp) =>
       page.locator(".notifications-toasts .notification-list-item", { hasText: text }),
@@ -138,13 +150,7 @@ function sourceControl(page: Page) {
     /** A row of the Comparisons view. */
     row,
     showComparisons: () => prompts(page).command("Source Control: Focus on Comparisons View"),
-    async rowAction(name: string | RegExp, action: string) {
-      await row(name).first().click({ button: "right" });
-      const item = page
-        .locator(".monaco-menu")
-        .getByRole("menuitem", { name: action, exact: true });
-      // A menu ignores the mouse for a moment after it opens.
-      await item.click({ delay: 200 });
-    },
+    rowAction: (name: string | RegExp, action: string) =>
+      prompts(page).contextMenu(row(name).first(), action),
   };
 }

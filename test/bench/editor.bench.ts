@@ -1,0 +1,106 @@
+// In a real VS Code: how long the Comparisons view takes to open, and how long the extension host
+// ever stalls while a comparison runs.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { builderOf } from "../editor/rig/builder";
+import { companionOf } from "../editor/rig/companion";
+import { openEditor, type Editor } from "../editor/rig/editor";
+import { prepareRig, type Rig } from "../editor/rig/package";
+import { compareFromCli, REQUEST, sampleAgent, sampleRepository } from "../editor/rig/sample";
+import { folderWith, writeFiles } from "../support/repository";
+import { timed, type Figure, type Size } from "./figure";
+
+const SIZES = {
+  small: { comparisons: 50, files: 200, calls: 20 },
+  usual: { comparisons: 500, files: 2000, calls: 200 },
+  large: { comparisons: 5000, files: 20_000, calls: 2000 },
+};
+
+/** A second extension in the same host, which shows the longest gap of the event loop they share. */
+const STOPWATCH = `
+  const delay = require("node:perf_hooks").monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  let reads = 0;
+  vscode.commands.registerCommand("Read Stopwatch", () => {
+    vscode.window.setStatusBarMessage("stall " + ++reads + ": " + delay.max / 1e6 + " ms");
+    delay.reset();
+  });`;
+
+export async function measure(size: Size): Promise<Figure[]> {
+  const rig = await prepareRig(folderWith());
+  return [await opening(rig, SIZES[size]), await stalling(rig, SIZES[size])];
+}
+
+async function opening(rig: Rig, { comparisons }): Promise<Figure> {
+  const { root } = sampleRepository();
+  const id = await compareFromCli(root, sampleAgent().argv);
+  const experiments = join(root, ".git/forkpoint/experiments");
+  const log = readFileSync(join(experiments, id, "events.jsonl"), "utf8");
+  const editor = await openEditor({ rig, folder: root });
+  const timeWith = async (count: number) => {
+    for (let copy = 1; copy < count; copy++) {
+      writeFiles(experiments, { [`c${copy}/events.jsonl`]: log.replaceAll(id, `c${copy}`) });
+    }
+    const times = [];
+    for (let round = 0; round < 3; round++) times.push(await timeToOpen(editor));
+    return times.sort((a, b) => a - b)[1];
+  };
+  try {
+    await editor.showComparisons();
+    const baseline = await timeWith(5);
+    const ours = await timeWith(comparisons);
+    const work = `Open Source Control in a new window, ${comparisons} comparisons`;
+    return { work, unit: "ms", ours, baseline, baselineName: "the same with 5" };
+  } finally {
+    await editor.close();
+  }
+}
+
+/** From the click to the first row, the extension's activation included. */
+async function timeToOpen(editor: Editor) {
+  await editor.command("View: Show Explorer");
+  await editor.reload();
+  await sleep(5000);
+  const tab = editor.page.getByRole("tab", { name: /^Source Control/ });
+  return timed(async () => {
+    await tab.click();
+    await editor.page.waitForFunction((text) => document.body.innerText.includes(text), REQUEST);
+  });
+}
+
+async function stalling(rig: Rig, { files, calls }): Promise<Figure> {
+  const paths = Array.from({ length: files }, (_, index) => `src/${index % 50}/${index}.js`);
+  const { root } = sampleRepository(Object.fromEntries(paths.map((path) => [path, `// ${path}`])));
+  const { argv } = sampleAgent(paths.slice(0, calls).map((read) => ({ read })));
+  const companion = companionOf(STOPWATCH, ["Read Stopwatch"]);
+  const editor = await openEditor({ rig, folder: root, agent: argv, companion });
+  let reads = 0;
+  const longestStall = async () => {
+    await editor.command("Read Stopwatch");
+    const text = await editor.statusBar.getByText(`stall ${++reads}: `).innerText();
+    return Number(/([\d.]+) ms/.exec(text)[1]);
+  };
+  try {
+    const builder = builderOf(editor);
+    await editor.showComparisons();
+    await editor.command("Compare: New Comparison");
+    await builder.ready();
+    await builder.field("Request").fill(REQUEST);
+    await builder.choose("Candidate model", "large");
+    await sleep(5000);
+    await longestStall();
+    const duration = await timed(async () => {
+      await builder.lock.click();
+      await editor.panel.getByRole("tab", { name: "Trace" }).click();
+      await editor.row(`${REQUEST}, Accept`).waitFor({ timeout: 600_000 });
+    });
+    const ours = await longestStall();
+    await sleep(duration);
+    const work = `Longest stall of the extension host: 2 × 5 trials, ${files} files, ${calls} calls`;
+    const baselineName = "the idle host, for as long";
+    return { work, unit: "ms", ours, baseline: await longestStall(), baselineName };
+  } finally {
+    await editor.close();
+  }
+}
