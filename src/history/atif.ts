@@ -44,7 +44,6 @@ export async function atifOf(
       experiment_id: experimentId,
       lane_id: laneId,
       trial,
-      cwd: attempt.site?.root,
       checkpoint_digest: definition.checkpoint.digest,
       commit: result?.base,
       result_commit: result?.commit,

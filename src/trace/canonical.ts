@@ -5,8 +5,8 @@ import { excerpt, fieldsOf, listOf, stringOf, type Fields } from "./fields";
 import { fingerprint } from "./fingerprint";
 import { changedLines, editsOfPatch } from "./patches";
 import { isWindowsPath, placeOf, portableText, type Roots } from "./roots";
-import { farPathsIn, lookupOf, scriptOf } from "./shell";
-import { argumentsOf, kindOf, operationOf, type Operation } from "./tools";
+import { afterChangeOfFolder, farPathsIn, lookupOf, scriptOf } from "./shell";
+import { argumentsOf, kindOf, understand, type Operation } from "./tools";
 
 export type { Roots };
 
@@ -25,14 +25,15 @@ const LABEL_LENGTH = 2000;
 
 export function callFactsOf(call: RawCall, roots: Roots): CallFacts {
   let outside: true | undefined;
-  const place = (path: string, from = roots) => {
-    const found = placeOf(path, from);
+  const place = (path: string, from?: string) => {
+    const found = placeOf(path, roots, from);
     if (found.outside) outside = true;
     return excerpt(found.path, LABEL_LENGTH);
   };
   const reading = read(call, { roots, place });
-  const { operation, resource, details } = reading;
+  const { operation, details } = reading;
   const portable = (text: string) => portableText(text, roots);
+  const resource = reading.resource && portable(reading.resource);
   const label = (text?: string) => (text ? excerpt(text, LABEL_LENGTH) : undefined);
   const title = call.title ?? reading.title;
   const shownResource = label(resource);
@@ -53,7 +54,7 @@ export function callFactsOf(call: RawCall, roots: Roots): CallFacts {
 interface Context {
   roots: Roots;
   /** Makes a path relative, and notes whether it lies outside the run. */
-  place: (path: string, from?: Roots) => string;
+  place: (path: string, from?: string) => string;
 }
 
 interface Reading {
@@ -67,8 +68,7 @@ interface Reading {
 
 function read(call: RawCall, context: Context): Reading {
   const input = typeof call.input === "string" ? { input: call.input } : fieldsOf(call.input);
-  const operation = operationOf(call.toolName, input, call.kind);
-  const named = argumentsOf(input);
+  const { operation, named } = understand(call.toolName, input, call.kind);
   if (operation === "shell") return readCommand(call, named, context);
   const { path: given, ...rest } = named;
   const located = (call.locations ?? []).map((at) => (typeof at === "string" ? at : at.path));
@@ -97,6 +97,12 @@ function read(call: RawCall, context: Context): Reading {
     case "delete":
     case "move":
       return { operation, resource: path, details: path ? rest : [rest, told] };
+    case "skill":
+      return {
+        operation,
+        resource: stringOf(rest.skill ?? rest.name ?? rest.command),
+        details: rest,
+      };
     case "fetch":
     case "websearch":
       return { operation, resource: stringOf(rest.url ?? rest.pattern) ?? told, details: rest };
@@ -110,46 +116,31 @@ function read(call: RawCall, context: Context): Reading {
   }
 }
 
-function readCommand(call: RawCall, named: Fields, context: Context): Reading {
-  const { command: given, cwd, path, patch, ...rest } = named;
+function readCommand(call: RawCall, named: Fields, { roots, place }: Context): Reading {
+  const { command: given, cwd, path, patch, ...options } = named;
   const written = Array.isArray(given) ? scriptOf(given.map(String)) : stringOf(given ?? patch);
-  const script = (written ?? call.title ?? "").trim();
-  const start = stringOf(cwd ?? path);
-  const folder = context.place(start ?? ".");
-  const { roots } = context;
-  const from = folder === "." ? atRoot(roots) : { ...roots, cwd: absolute(folder, roots) };
-  const here = { roots, place: (target: string) => context.place(target, from) };
+  const whole = (written ?? call.title ?? "").trim();
+  // A backslash is an escape to the parser, and a separator on Windows.
+  const slashed = (text: string) => (isWindowsPath(roots.root) ? text.replaceAll("\\", "/") : text);
+  const { folder: entered, script } = afterChangeOfFolder(whole);
+  const start = place(stringOf(cwd ?? path) ?? ".");
+  const folder = entered ? place(entered, start) : start;
+  const here = { roots, place: (target: string) => place(target, folder) };
   if (/^apply_?patch\b/.test(script)) {
     const envelope = Array.isArray(given) && given.length === 2 ? String(given[1]) : script;
     return readEdit("edit", call, { patch: envelope }, here);
   }
-  // A backslash is an escape to the parser, and a separator on Windows.
-  const slashed = (text: string) => (isWindowsPath(roots.root) ? text.replaceAll("\\", "/") : text);
-  for (const far of farPathsIn(slashed(script))) here.place(far);
-  const portable = portableText(script, roots);
-  const command = folder === "." ? portable.replace(/^cd (["']?)\.\/?\1 *(&&|;) */, "") : portable;
-  const lookup = lookupOf(/^(rg|e?grep|git) /.test(command) ? command : slashed(command));
-  if (!lookup) return { operation: "shell", resource: command, details: [folder, rest] };
+  farPathsIn(slashed(portableText(script, roots))).forEach(here.place);
+  const command = portableText(folder === start ? script : whole, roots);
+  const lookup = lookupOf(/^(rg|e?grep|git) /.test(script) ? script : slashed(script));
+  if (!lookup) return { operation: "shell", resource: command, details: [start, options] };
   const { operation, target, details: words } = lookup;
   const details = words.length > 0 ? { words } : {};
   if (operation === "grep") {
     const scope = folder === "." ? {} : { path: folder };
     return { operation, resource: target, details: { ...details, ...scope }, title: command };
   }
-  // A path that was written from the root does not start at the command's folder.
-  const isRooted =
-    target.startsWith(".") && !slashed(script).includes(` ${target}`) && portable !== script;
-  const resource = context.place(target, isRooted ? atRoot(roots) : from);
-  return { operation, resource, details, title: command };
-}
-
-function atRoot(roots: Roots): Roots {
-  return roots.cwd === undefined ? roots : { root: roots.root, temp: roots.temp };
-}
-
-function absolute(folder: string, { root, temp }: Roots): string {
-  if (temp && folder.startsWith("$TMPDIR")) return folder.replace("$TMPDIR", () => temp);
-  return root && !/^(\/|\w:)/.test(folder) ? `${root}/${folder}` : folder;
+  return { operation, resource: here.place(target), details, title: command };
 }
 
 function readEdit(

@@ -1,5 +1,6 @@
 // Groups calls into the phases of engineering work. A phase is a projection of kinds, commands and
 // statuses: it does not show what the agent intended.
+import { afterChangeOfFolder } from "./shell";
 import type { Call } from "./trace";
 
 export type PhaseName =
@@ -74,7 +75,7 @@ function activityOf({
     case "move":
       return "Change";
     case "execute": {
-      const [line = ""] = command.replace(/^cd \S+ *(&&|;) */, "").split("\n", 1);
+      const [line = ""] = afterChangeOfFolder(command).script.split("\n", 1);
       return COMMANDS.find(([, pattern]) => pattern.test(line))?.[0] ?? "Execute";
     }
     case "other":

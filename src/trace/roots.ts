@@ -18,32 +18,33 @@ export interface Place {
 }
 
 const TEMP = "$TMPDIR";
-const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(\/|$)/;
+const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)([\\/]|$)/;
 /** A relative path that normalizing would not change, which nearly every path is. */
-const PLAIN = /^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/;
+const PLAIN = /^(\.|[\w-][\w.-]*(\/[\w-][\w.-]*)*)$/;
 
-export function placeOf(path: string, roots: Roots): Place {
-  const { root, cwd = root } = roots;
-  const local = withoutRoot(path, roots);
-  if (local !== undefined) return { path: local, outside: false };
-  const written = normalize(path.replace(/^(file:\/\/(\/(?=\w:))?|\\\\\?\\)/, ""));
-  if (HOME.test(written)) return { path: written, outside: root !== undefined };
-  const full =
-    cwd && !isAbsolute(written) && !written.startsWith(TEMP) ? join(cwd, written) : written;
+/** `from` is the folder that a relative path starts at, as an earlier call returned it. */
+export function placeOf(path: string, roots: Roots, from?: string): Place {
+  const { root } = roots;
+  const start = from ?? roots.cwd ?? ".";
+  const isBelow = root !== undefined && path.startsWith(root) && path[root.length] === "/";
+  const rest = path === root ? "." : isBelow ? path.slice(root.length + 1) : path;
+  if ((isBelow || start === ".") && PLAIN.test(rest)) return { path: rest, outside: false };
+
+  const written = path.replace(/^(file:\/\/(\/(?=\w:))?|\\\\\?\\)/, "");
+  const full = below(root ?? ".", below(start, written));
   const portable = patternsOf(roots).reduce(
-    (text, { start, name }) => text.replace(start, name),
+    (text, { leading, name }) => text.replace(leading, name),
     full,
   );
   return {
     path: portable.replace(/^\.\/(?=.)|(?<=.)\/$/g, ""),
-    outside: root !== undefined && isAbsolute(portable),
+    outside: root !== undefined && (isAbsolute(portable) || HOME.test(portable)),
   };
 }
 
-function withoutRoot(path: string, { root, cwd = root }: Roots): string | undefined {
-  const isBelow = root !== undefined && path.startsWith(root) && path[root.length] === "/";
-  const rest = isBelow ? path.slice(root.length + 1) : path;
-  return (isBelow || cwd === root) && PLAIN.test(rest) ? rest : undefined;
+function below(folder: string, path: string): string {
+  const isRooted = isAbsolute(path) || HOME.test(path) || path.startsWith(TEMP);
+  return isRooted ? normalize(path) : join(folder, path);
 }
 
 /** `text` with each mention of the root as `.`, and of the temporary folder as `$TMPDIR`. */
@@ -59,21 +60,21 @@ export function isWindowsPath(path: string | undefined): boolean {
 }
 
 interface FolderPattern {
-  start: RegExp;
+  leading: RegExp;
   anywhere: RegExp;
   name: string;
 }
 
-const patterns = new WeakMap<Roots, FolderPattern[]>();
+/** A session's calls come one after another, all with the same roots. */
+let last: Roots & { patterns: FolderPattern[] } = { patterns: [] };
 
-function patternsOf(roots: Roots): FolderPattern[] {
-  const known = patterns.get(roots);
-  if (known) return known;
+function patternsOf({ root, temp }: Roots): FolderPattern[] {
+  if (last.root === root && last.temp === temp) return last.patterns;
   const folders = [
-    { folder: roots.root ?? "", name: "." },
-    { folder: roots.temp ?? "", name: TEMP },
+    { folder: root ?? "", name: "." },
+    { folder: temp ?? "", name: TEMP },
   ];
-  const made = folders
+  const patterns = folders
     .filter(({ folder }) => /[^\\/.]/.test(folder))
     // One may lie inside the other, and then the inner one must be found first.
     .sort((a, b) => b.folder.length - a.folder.length)
@@ -81,13 +82,13 @@ function patternsOf(roots: Roots): FolderPattern[] {
       const spellings = spellingsOf(folder);
       const flags = isWindowsPath(folder) ? "i" : "";
       return {
-        start: new RegExp(`^${spellings}(?=/|$)`, flags),
+        leading: new RegExp(`^${spellings}(?=/|$)`, flags),
         anywhere: new RegExp(`(?<![\\w.-])${spellings}(?![\\w-]|\\.\\w)`, `g${flags}`),
         name,
       };
     });
-  patterns.set(roots, made);
-  return made;
+  last = { root, temp, patterns };
+  return patterns;
 }
 
 /** A pattern for the ways in which shells and tools write one folder. */

@@ -3,7 +3,7 @@
 import { parse } from "shell-quote";
 
 export interface Lookup {
-  operation: "read" | "grep" | "glob" | "list";
+  operation: "read" | "grep" | "list";
   /** The file, folder or pattern. */
   target: string;
   /** The words that narrow it, such as a range of lines. */
@@ -98,6 +98,13 @@ export function farPathsIn(command: string): string[] {
     if (program === "cd" && rest[0]) folder = `${from(rest[0])}/`;
   }
   return paths;
+}
+
+/** Splits a leading `cd folder &&` from the script that follows it. */
+export function afterChangeOfFolder(command: string): { folder?: string; script: string } {
+  const [lead = "", ...spellings] =
+    /^cd (?:"([^"$`]+)"|'([^']+)'|([^\s"'$`;&|()]+)) *(?:&&|;)\s*/.exec(command) ?? [];
+  return { folder: spellings.find(Boolean), script: command.slice(lead.length) };
 }
 
 /** The script that an argument list such as `bash -lc "…"` runs. */

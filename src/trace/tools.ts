@@ -25,6 +25,7 @@ const OPERATIONS = {
   websearch: { kind: "fetch", names: "websearch googlewebsearch searchweb" },
   plan: { kind: "think", names: "todowrite todoread writetodos updateplan think" },
   delegate: { kind: "think", names: "task agent spawnagent delegatetoagent" },
+  skill: { kind: "other", names: "skill activateskill" },
   mode: { kind: "switch_mode", names: "enterplanmode exitplanmode" },
 } as const satisfies Record<string, { kind: ToolKind; names: string }>;
 
@@ -51,19 +52,20 @@ export function kindOf(operation: Operation): ToolKind {
 }
 
 /** The kind that the agent states wins over a name, which may mean something else to it. */
-export function operationOf(
+export function understand(
   toolName: string,
   input: Fields,
   kind?: ToolKind,
-): Operation | undefined {
+): { operation?: Operation; named: Fields } {
   const name = plain(toolName);
   // Anthropic's editor is one tool, with the operation as its `command`.
-  const isEditor = /^(strreplace|file)(editor|basededittool)$/.test(name);
-  const named = isEditor
-    ? (BY_NAME.get(plain(String(input.command))) ?? "edit")
-    : BY_NAME.get(name);
-  if (!kind || kind === "other" || (named && kindOf(named) === kind)) return named;
-  return BY_KIND[kind];
+  if (/^(strreplace|file)(editor|basededittool)$/.test(name)) {
+    const { command, ...rest } = input;
+    return { operation: BY_NAME.get(plain(String(command))) ?? "edit", named: argumentsOf(rest) };
+  }
+  const known = BY_NAME.get(name);
+  const goesByName = !kind || kind === "other" || (known && kindOf(known) === kind);
+  return { operation: goesByName ? known : BY_KIND[kind], named: argumentsOf(input) };
 }
 
 const SPELLINGS = {

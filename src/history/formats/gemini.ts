@@ -54,7 +54,12 @@ function reader(transcript: Transcript): Reader {
       }
       if (!before?.text) transcript.say(text);
       else if (text.length > before.text) transcript.stream(text.slice(before.text), "text");
-      calls.forEach((call, index) => readCall(call, index >= (before?.calls ?? 0), message));
+      calls.forEach((call, index) => {
+        const isNew = call.id
+          ? transcript.stateOf(idOf(call.id)) === "unknown"
+          : index >= (before?.calls ?? 0);
+        readCall(call, isNew, message);
+      });
     } else if (before) return true;
     else if (type !== "user") transcript.say(text, "notice");
     else if (text.includes("<state_snapshot>")) transcript.compacted();

@@ -1,0 +1,382 @@
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { LIMITS } from "../../src/evidence/limits";
+import { stepsOf } from "../../src/history/atif";
+import { openSession, readTrace } from "../../src/history/session-file";
+import { sha256 } from "../../src/platform/digest";
+import { align } from "../../src/trace/align";
+import type { Trace } from "../../src/trace/trace";
+import { folderWith } from "../support/repository";
+import {
+  fixture,
+  jsonLines,
+  opencodeDatabase,
+  piSession,
+  recording,
+  REQUEST,
+  STORY,
+  storyCalls,
+} from "./homes";
+
+const fileWith = (content: string | Uint8Array) =>
+  join(folderWith({ session: content }), "session");
+const read = (content: string | Uint8Array) => readTrace(fileWith(content));
+const callsIn = ({ calls }: Trace) =>
+  calls.map(({ kind, resource, status }) => `${kind} ${resource} ${status}`);
+const requestsIn = ({ messages }: Trace) =>
+  messages.filter(({ role }) => role === "user").map(({ text }) => text);
+
+const story = storyCalls(".");
+const pretty = (value: unknown) => JSON.stringify(value, undefined, 2);
+const input = (text: string) => ({
+  type: "message",
+  role: "user",
+  content: [{ type: "input_text", text }],
+});
+const item = (payload: object) => ({ type: "response_item", payload });
+const event = (payload: object) => ({ type: "event_msg", payload });
+
+const earlyCodexItems = (output: (code: number) => string) =>
+  [
+    ["bash", "-lc", "cat /p/sum.js"],
+    ["rg", "sum"],
+    ["bash", "-lc", "node --test"],
+    [
+      "apply_patch",
+      "*** Begin Patch\n*** Update File: sum.js\n@@\n-  return a - b;\n+  return a + b;\n*** End Patch",
+    ],
+    [
+      "apply_patch",
+      "*** Begin Patch\n*** Add File: CHANGELOG.md\n+# Changelog\n+\n+- Fix sum() to add.\n*** End Patch",
+    ],
+    ["bash", "-lc", "node --test"],
+  ].flatMap((command, index) => [
+    {
+      type: "function_call",
+      name: "shell",
+      call_id: `c${index}`,
+      arguments: JSON.stringify({ command }),
+    },
+    { type: "function_call_output", call_id: `c${index}`, output: output(index === 2 ? 1 : 0) },
+  ]);
+
+const neutralLines = story.flatMap(({ id, name, input, failed }) => [
+  { type: "tool-call-started", toolCallId: id, toolName: name, input },
+  { type: "tool-call-result", toolCallId: id, content: "output", isError: failed },
+]);
+
+const agUiEvents = [
+  { type: "RUN_STARTED", input: { messages: [{ role: "user", content: REQUEST }] } },
+  ...story.flatMap(({ id: toolCallId, name, input, failed }) => [
+    { type: "TOOL_CALL_START", toolCallId, toolCallName: name },
+    ...JSON.stringify(input)
+      .match(/.{1,9}/g)!
+      .map((delta) => ({ type: "TOOL_CALL_ARGS", toolCallId, delta })),
+    { type: "TOOL_CALL_RESULT", toolCallId, content: "output", isError: failed },
+  ]),
+];
+
+const SESSIONS: [name: string, format: string, text: string][] = [
+  ["Claude Code", "claude-code", recording("claude.jsonl")],
+  ["Codex in code mode", "codex", recording("codex.jsonl")],
+  ["Codex with plain tools", "codex", recording("codex-classic.jsonl")],
+  [
+    "Codex before envelopes",
+    "codex",
+    jsonLines(
+      { id: "s", timestamp: "2025-08-08T14:38:57Z", instructions: null },
+      { record_type: "state" },
+      input("<environment_context>\nCurrent working directory: /p\n</environment_context>"),
+      input(REQUEST),
+      ...earlyCodexItems((code) =>
+        JSON.stringify({ output: "text", metadata: { exit_code: code } }),
+      ),
+    ),
+  ],
+  [
+    "Codex before item events",
+    "codex",
+    jsonLines(
+      { type: "session_meta", payload: { cwd: "/p" } },
+      item(input("Some context that no rule knows")),
+      item(input(REQUEST)),
+      event({
+        type: "user_message",
+        message: `# Context from my IDE setup:\n\n## My request for Codex:\n${REQUEST}`,
+      }),
+      ...earlyCodexItems(
+        (code) => `Exit code: ${code}\nWall time: 0 seconds\nOutput:\nExit code: 7`,
+      ).map(item),
+    ),
+  ],
+  ["Gemini CLI", "gemini-cli", recording("gemini.jsonl")],
+  [
+    "Gemini CLI as one document",
+    "gemini-cli",
+    pretty({
+      sessionId: "s",
+      projectHash: sha256("/my project"),
+      messages: [
+        {
+          id: "u",
+          type: "user",
+          content: `${REQUEST}\n--- Content from referenced files ---\ntext`,
+        },
+        {
+          id: "g",
+          type: "gemini",
+          content: "",
+          toolCalls: storyCalls("/my project").map(({ id, name, input, failed }) => ({
+            id,
+            name: name === "bash" ? "run_shell_command" : name,
+            args: input,
+            status: "success",
+            result: [
+              {
+                functionResponse: {
+                  response: { output: `Output: x\nExit Code: ${+failed}\nSignal: (none)` },
+                },
+              },
+            ],
+          })),
+        },
+      ],
+    }),
+  ],
+  ["opencode's export", "opencode", recording("opencode.json")],
+  ["Pi", "pi", piSession("/p")],
+  ["Pi before ids", "pi", piSession("/p", false)],
+  ["AG-UI", "ag-ui", jsonLines(...agUiEvents)],
+  [
+    "AG-UI as server-sent events",
+    "ag-ui",
+    agUiEvents.map((each) => `data: ${JSON.stringify(each)}\n\n`).join(""),
+  ],
+  ["AG-UI as a list", "ag-ui", pretty(agUiEvents)],
+  [
+    "neutral lines in wrappers",
+    "neutral",
+    jsonLines(
+      ...[{ type: "user-message", text: REQUEST }, ...neutralLines].map((each) => ({
+        event: each,
+      })),
+    ),
+  ],
+  [
+    "another writer's ATIF",
+    "atif",
+    pretty({
+      schema_version: "ATIF-v1.2",
+      agent: { name: "a", version: "1", extra: { cwds: ["/p"] } },
+      steps: [
+        { source: "system", message: "You are an agent." },
+        { source: "user", message: "Copied", is_copied_context: true },
+        { source: "user", message: [{ type: "text", text: REQUEST }] },
+        ...storyCalls("/p").map(({ name, input, failed }) => ({
+          source: "agent",
+          message: "",
+          tool_calls: [{ tool_call_id: "same", function_name: name, arguments: input }],
+          observation: { results: [{ content: "output" }] },
+          extra: { tool_result_is_error: failed },
+        })),
+      ],
+    }),
+  ],
+];
+
+describe.each(SESSIONS)("%s", (_name, format, text) => {
+  it("gives the story's request and calls", async () => {
+    const found = await read(text);
+    expect(found).toMatchObject({ format, skippedLines: 0 });
+    expect(requestsIn(found.trace)).toEqual([REQUEST]);
+    expect(callsIn(found.trace)).toEqual(STORY);
+    expect(new Set(found.trace.calls.map(({ id }) => id)).size).toBe(6);
+  });
+
+  it("pairs exactly with another agent's, but for Claude's narrower search", async () => {
+    const pairs = align(
+      (await read(text)).trace.calls,
+      (await read(piSession("/other"))).trace.calls,
+    );
+    const search = format === "claude-code" ? "same-resource" : "exact";
+    expect(pairs.map(({ relation }) => relation)).toEqual([
+      "exact",
+      search,
+      "exact",
+      "exact",
+      "exact",
+      "exact",
+    ]);
+  });
+
+  it("reads the same with a byte order mark and CRLF, in UTF-16, or with no last line end", async () => {
+    const saved = `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+    for (const content of [saved, Buffer.from(saved, "utf16le"), text.trimEnd()]) {
+      expect(await read(content)).toEqual(await read(text));
+    }
+  });
+
+  it("reads back from ATIF to the same calls", async () => {
+    const steps = await stepsOf((await openSession(fileWith(text))).events());
+    const { trace } = await read(pretty({ schema_version: "ATIF-v1.7", steps }));
+    const untimed = ({ calls }: Trace) => calls.map((call) => ({ ...call, startedAt: undefined }));
+    expect(untimed(trace)).toEqual(untimed((await read(text)).trace));
+  });
+});
+
+it("reads Qoder's events, mixed with the other lines that catalogs hold", async () => {
+  const { trace, format, skippedLines } = await read(
+    jsonLines(
+      {
+        type: "tool.requested",
+        toolInvocationId: "a",
+        toolName: "Read",
+        filePath: "/p/a.js",
+        cwd: "/p",
+      },
+      { type: "tool.execution.finished", toolInvocationId: "a" },
+      {
+        event: {
+          type: "tool.requested",
+          toolInvocationId: "b",
+          toolName: "Bash",
+          commandText: "make",
+        },
+      },
+      { type: "tool.execution.finished", toolInvocationId: "b", success: false },
+      {
+        message: {
+          content: [{ type: "tool_use", id: "c", name: "Grep", input: { pattern: "x" } }],
+        },
+      },
+      { message: { content: [{ type: "tool_result", tool_use_id: "c", is_error: true }] } },
+      neutralLines[0],
+    ),
+  );
+  expect([format, skippedLines]).toEqual(["qoder", 0]);
+  expect(callsIn(trace)).toEqual([
+    "read a.js completed",
+    "execute make failed",
+    "search x failed",
+    "read sum.js unfinished",
+  ]);
+});
+
+describe("Codex's long commands", () => {
+  it("count once when the event comes after the turn was cancelled", async () => {
+    expect((await readTrace(fixture("codex-cancelled.jsonl"))).trace.calls).toMatchObject([
+      { kind: "execute", status: "failed" },
+    ]);
+  });
+
+  it("are unfinished when only the script was recorded", async () => {
+    const lines = recording("codex-cancelled.jsonl").split("\n");
+    const { trace } = await read(
+      lines.slice(0, lines.findIndex((line) => line.includes("tools.exec_command")) + 1).join("\n"),
+    );
+    expect(trace.calls).toMatchObject([
+      { command: expect.stringContaining("setTimeout"), status: "unfinished" },
+    ]);
+  });
+
+  it("end with the poll that sees them exit", async () => {
+    const output = (call_id: string, state: string) =>
+      item({ type: "function_call_output", call_id, output: `Chunk ID: 1\n${state}\nOutput:\n` });
+    const { trace } = await read(
+      jsonLines(
+        item({
+          type: "function_call",
+          call_id: "a",
+          name: "exec_command",
+          arguments: '{"cmd":"make"}',
+        }),
+        output("a", "Process running with session ID 7"),
+        item({
+          type: "function_call",
+          call_id: "b",
+          name: "write_stdin",
+          arguments: '{"session_id":7,"chars":""}',
+        }),
+        output("b", "Process exited with code 2"),
+      ),
+    );
+    expect(trace.calls).toMatchObject([{ command: "make", status: "failed", exitCode: 2 }]);
+  });
+});
+
+describe("messy files", () => {
+  it("count damaged, unknown and cut lines, and keep the rest", async () => {
+    const text = `Warning: noise\n{"type":"from-the-future"}\n\n42\n${recording("claude.jsonl")}{"type":"user","mess`;
+    const { trace, skippedLines } = await read(text);
+    expect([callsIn(trace), skippedLines]).toEqual([STORY, 4]);
+  });
+
+  it("keep what a document held before it was cut", async () => {
+    const text = `Exporting session\n${recording("opencode.json")}`;
+    const { trace, skippedLines } = await read(text.slice(0, text.indexOf('"tool": "bash"')));
+    expect([callsIn(trace).slice(0, 2), skippedLines]).toEqual([STORY.slice(0, 2), 1]);
+  });
+
+  it("may come from Windows", async () => {
+    const text = recording("claude.jsonl", "C:\\Users\\Zoë\\app").replaceAll("app/", "app\\\\");
+    expect(callsIn((await read(text)).trace)).toEqual(STORY);
+  });
+
+  it("may hold a line far longer than a chunk, whose output is bounded", async () => {
+    const content = "é".repeat(3_000_000);
+    const session = await openSession(
+      fileWith(jsonLines(neutralLines[0], { ...neutralLines[1], content })),
+    );
+    const outputs = [];
+    for await (const each of session.events()) if ("content" in each) outputs.push(each.content);
+    expect(outputs).toEqual([`${content.slice(0, LIMITS.outputBytes - 1)}…`]);
+  });
+
+  it.each([
+    ["nothing", ""],
+    ["prose", "# Notes\n\nSome text.\n"],
+    ["other JSON", pretty({ name: "package", messages: [] })],
+    ["other lines", jsonLines({ type: "message", level: "info" }, { id: 1, timestamp: 2 })],
+    ["a list of numbers", "[1, 2]"],
+    ["an image", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0xff])],
+  ])("that hold %s are no session", async (_name, content) => {
+    await expect(openSession(fileWith(content))).rejects.toThrow("is not an agent session");
+    await expect(read(content)).rejects.toMatchObject({ name: "InputError" });
+  });
+
+  it("say when a session is empty, missing, a folder or too large", async () => {
+    const stub = recording("gemini.jsonl").split("\n").slice(0, 3).join("\n");
+    const huge = fileWith("{");
+    truncateSync(huge, LIMITS.sessionBytes + 1);
+    await expect(read(stub)).rejects.toThrow("holds no request and no call");
+    await expect(readTrace(join(folderWith(), "none"))).rejects.toThrow("does not exist");
+    await expect(readTrace(folderWith())).rejects.toThrow("is a folder");
+    await expect(readTrace(huge)).rejects.toThrow("the limit is 2048 MiB");
+  });
+});
+
+describe("opencode's database", () => {
+  it("is read with its write-ahead log while opencode has it open, and is not touched", async () => {
+    const folder = folderWith();
+    const path = join(folder, "opencode.db");
+    const database = opencodeDatabase(path, recording("opencode.json"), "s");
+    const state = () => [
+      readdirSync(folder),
+      ...["", "-wal"].map((end) => sha256(readFileSync(path + end))),
+      readdirSync(tmpdir()),
+    ];
+    const before = state();
+    expect(readFileSync(path, "latin1")).not.toContain("sum.js");
+    expect(callsIn((await readTrace(path)).trace)).toEqual(STORY);
+    expect(state()).toEqual(before);
+    database.close();
+  });
+
+  it("is told from a damaged one", async () => {
+    await expect(read(`SQLite format 3\0${"x".repeat(5000)}`)).rejects.toThrow(
+      "cannot be read as opencode's database",
+    );
+  });
+});
