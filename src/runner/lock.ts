@@ -6,11 +6,11 @@ import type { Manifest } from "../evidence/manifest";
 import type { AgentOffer } from "../evidence/report";
 import { jsonFile, under, type Bundle, type BundledFile } from "../platform/bundle";
 import { digest } from "../platform/digest";
-import { portableWithin } from "../platform/paths";
 import { createJournal } from "../store/journal";
 import { LOCKED, writeLock } from "../store/locks";
 import { newExperimentId, referenceFile } from "../store/store";
 import { admit } from "./agent";
+import { concealedPaths } from "./concealment";
 import { definitionOf } from "./definition";
 import { loadExperiment, type Experiment } from "./experiment";
 import { trajectoryLines } from "./observed";
@@ -39,7 +39,7 @@ export async function lockExperiment(
   const definition = await definitionOf(experiment);
   if (offer) await admit(experiment, definition, offer);
 
-  const manifest = jsonFile(lockedManifest(project, experiment));
+  const manifest = jsonFile(lockedManifest(experiment, await concealedPaths(project, experiment)));
   const files = (await lockedInputs(experiment)).set(LOCKED.manifest, manifest);
   const verify = (folder: string) => loadExperiment(project, join(folder, LOCKED.manifest));
   const lockDigest = await writeLock(project.store, files, verify);
@@ -76,10 +76,10 @@ async function lockedInputs(experiment: Experiment): Promise<Bundle> {
 }
 
 /** The same manifest, pointing into the lock and naming the inputs that trials must not see. */
-function lockedManifest({ repository }: Project, experiment: Experiment): Manifest {
-  const { manifest, harnessFiles, grader, sources } = experiment;
-  const inRepository = sources.flatMap((source) => portableWithin(repository.root, source) ?? []);
-  const leaveOut = new Set([...(manifest.runtime.leaveOut ?? []), ...inRepository.filter(Boolean)]);
+function lockedManifest(
+  { manifest, harnessFiles, grader }: Experiment,
+  leaveOut: string[],
+): Manifest {
   return {
     ...manifest,
     harness: [LOCKED.harness, harnessFiles.entry].filter(Boolean).join("/"),
@@ -92,7 +92,7 @@ function lockedManifest({ repository }: Project, experiment: Experiment): Manife
         contract: `${LOCKED.grader}/${LOCKED.contract}`,
       },
     },
-    runtime: { ...manifest.runtime, leaveOut: [...leaveOut].sort() },
+    runtime: { ...manifest.runtime, leaveOut },
     lanes: manifest.lanes.map((lane) =>
       lane.origin === "observed" ? { ...lane, trajectory: referenceFile(lane.id) } : lane,
     ),
