@@ -3,6 +3,7 @@ import { stat } from "node:fs/promises";
 import { ifPresent, InputError } from "../platform/errors";
 import type { Repository } from "../platform/git/repository";
 import type { TraceEvent } from "../trace/events";
+import { placeOf } from "../trace/roots";
 import type { PastRun } from "./adapter";
 import { titleOf } from "./listing";
 import { startReading, type Reading, type Source } from "./reading";
@@ -27,11 +28,9 @@ export function pastRuns(repository: Repository) {
         `The session has no turn ${number}. Choose one from 1 to ${turns.length}.`,
       );
     }
-    const { start, gaps } = await startOf(repository, {
-      ...turn,
-      at: turn.at ?? transcript.opening.at,
-      worktree: turn.cwd && worktreeHolding(turn.cwd, worktrees),
-    });
+    const worktree = turn.cwd && worktreeHolding(turn.cwd, worktrees);
+    const at = turn.at ?? transcript.opening.at;
+    const { start, gap } = await startOf(repository, { ...turn, at, worktree });
     const { request, marks, model } = turn;
     return {
       label: [format?.label, request && titleOf(request)].filter(Boolean).join(" · "),
@@ -41,7 +40,12 @@ export function pastRuns(repository: Repository) {
         request !== undefined && number === 1 && !ADDS_TO_REQUEST.some((mark) => marks.has(mark)),
       start,
       identity: model ? { model } : {},
-      gaps: [...gaps, ...turnGaps(turn, number), ...skippedGaps(skippedLines)],
+      gaps: [
+        gap,
+        ...folderGaps(turn, worktree),
+        ...turnGaps(turn, number),
+        ...skippedGaps(skippedLines),
+      ],
       events: () => eventsOfTurn(source, worktrees.roots, number),
     };
   };
@@ -90,6 +94,13 @@ const MARK_GAPS: Record<Mark, string> = {
     "The session was rewound after part or all of this turn; its trace keeps what was undone.",
   subagents: "The agent started subagents, whose own calls are not in its trace.",
 };
+
+function folderGaps({ cwd }: Turn, root?: string): string[] {
+  if (!cwd) return [];
+  if (!root) return ["The session ran in a folder that is not a working tree of this repository."];
+  const { path } = placeOf(cwd, { root });
+  return path === "." ? [] : [`The agent started in ${path}; fresh runs start at the root.`];
+}
 
 function turnGaps({ request, marks }: Turn, number: number): string[] {
   const earlier = number === 2 ? "1 earlier turn" : `${number - 1} earlier turns`;

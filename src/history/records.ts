@@ -11,8 +11,9 @@ export type Batch = unknown[];
 export type Extent = "head" | "whole";
 
 const FIRST_CHUNK = 16 * 1024;
-const LARGEST_CHUNK = 1024 * 1024;
-const HEAD_BYTES = { lines: 16 * LARGEST_CHUNK, document: 256 * 1024 };
+/** Small enough that a batch is garbage before the collector has to move it. */
+const CHUNK = 128 * 1024;
+const HEAD_BYTES = { lines: 16 * 1024 * 1024, document: 256 * 1024 };
 /** One JSON value must be parsed whole, and V8 holds no string of twice this size. */
 const VALUE_BYTES = LIMITS.trajectoryBytes / 2;
 const NEWLINE = 0x0a;
@@ -25,44 +26,54 @@ const OPENS_DOCUMENT = /^\s*(\[|\{\s*\/[/*])|[{[,][ \t]*\n$/;
 export async function* recordsIn(path: string, extent: Extent): AsyncGenerator<Batch> {
   const file = await open(path);
   try {
-    const start = await readAt(file, 0, FIRST_CHUNK);
-    // UTF-16, as PowerShell writes it, cannot be split at bytes.
-    if (!start.includes(0) && documentStart(decodeText(start)) === undefined) {
-      yield* linesIn(file, start, extent === "head" ? HEAD_BYTES.lines : Infinity, path);
+    const { size } = await file.stat();
+    if (extent === "whole") refuseLargerThan(LIMITS.sessionBytes, size, `The session ${path}`);
+    const start = await readStart(file, FIRST_CHUNK);
+    // UTF-16, as PowerShell writes it, and lines that end in CR alone are split only once decoded.
+    const splitsAtBytes = !start.includes(0) && (start.includes(NEWLINE) || !start.includes("\r"));
+    if (splitsAtBytes && documentStart(decodeText(start)) === undefined) {
+      yield* linesIn(chunksOf(file, start, extent === "head" ? HEAD_BYTES.lines : Infinity), path);
       return;
     }
-    const { size } = await file.stat();
     const length = extent === "head" ? Math.min(size, HEAD_BYTES.document) : size;
-    refuseLargerThan(VALUE_BYTES, length, `The session ${path}, which is one JSON document,`);
-    yield recordsOfText(decodeText(await readAt(file, 0, length)));
+    refuseLargerThan(VALUE_BYTES, length, `The session ${path}, which must be read whole,`);
+    yield recordsOfText(decodeText(await readStart(file, length)));
   } finally {
     await file.close();
   }
 }
 
-async function* linesIn(file: FileHandle, start: Buffer, limit: number, path: string) {
+async function* linesIn(chunks: AsyncIterable<Buffer>, path: string): AsyncGenerator<Batch> {
   let unfinished: Buffer[] = [];
-  let [position, lineStart] = [0, 0];
-  for (let chunk = start; chunk.length > 0 && position < limit;) {
+  let unfinishedBytes = 0;
+  for await (const chunk of chunks) {
     const batch: Batch = [];
     let from = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, from)) {
-      const isWhole = unfinished.length === 0;
-      const bytes = chunk.subarray(from, end);
-      addLine(batch, (isWhole ? bytes : Buffer.concat([...unfinished, bytes])).toString());
-      if (!isWhole) unfinished = [];
+      const joined = from === 0 && Buffer.concat([...unfinished, chunk.subarray(0, end)]);
+      addLine(batch, joined ? joined.toString() : chunk.toString("utf8", from, end));
       from = end + 1;
-      lineStart = position + from;
     }
+    if (from > 0) [unfinished, unfinishedBytes] = [[], 0];
     unfinished.push(chunk.subarray(from));
-    position += chunk.length;
-    refuseLargerThan(VALUE_BYTES, position - lineStart, `A line of the session ${path}`);
+    unfinishedBytes += chunk.length - from;
+    refuseLargerThan(VALUE_BYTES, unfinishedBytes, `A line of the session ${path}`);
     yield batch;
-    chunk = await readAt(file, position, Math.min(position, LARGEST_CHUNK));
   }
   const last: Batch = [];
   addLine(last, Buffer.concat(unfinished).toString());
   yield last;
+}
+
+/** The rest is read only if the first chunk was not enough, and then ahead of its use. */
+async function* chunksOf(file: FileHandle, first: Buffer, end: number): AsyncGenerator<Buffer> {
+  yield first;
+  yield* file.createReadStream({
+    start: first.length,
+    end,
+    highWaterMark: CHUNK,
+    autoClose: false,
+  });
 }
 
 function recordsOfText(text: string): Batch {
@@ -101,7 +112,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
+async function readStart(file: FileHandle, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, 0);
   return buffer.subarray(0, bytesRead);
 }

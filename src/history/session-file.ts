@@ -1,8 +1,6 @@
 // Reads any one session file, recognised by its content.
 import { open, stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { LIMITS } from "../evidence/limits";
-import { refuseLargerThan } from "../platform/documents";
 import { hasCode, ifPresent, InputError } from "../platform/errors";
 import type { TraceEvent } from "../trace/events";
 import { traceFold, type Trace } from "../trace/trace";
@@ -79,9 +77,9 @@ export async function sourceAt(path: string): Promise<Source> {
       `The session ${path} is ${stats.isDirectory() ? "a folder" : "not a regular file"}. Name a file.`,
     );
   }
-  if ((await signatureOf(path)) === SQLITE) return newestSessionIn(path);
-  refuseLargerThan(LIMITS.sessionBytes, stats.size, `The session ${path}`);
-  return fileSource(path);
+  if (stats.size === 0)
+    throw new InputError(`${path} is empty, so it is not an agent session. Choose another file.`);
+  return (await signatureOf(path)) === SQLITE ? newestSessionIn(path) : fileSource(path);
 }
 
 export function fileSource(path: string, cwd?: string): Source {

@@ -7,7 +7,7 @@ import { git } from "../platform/git/run";
 import type { Start } from "./adapter";
 import type { Turn } from "./transcript";
 
-export interface Clues extends Pick<Turn, "at" | "branch" | "commit" | "cwd" | "tree"> {
+export interface Clues extends Pick<Turn, "at" | "branch" | "commit" | "tree"> {
   /** The working tree of this repository that the turn ran in. */
   worktree?: string;
 }
@@ -17,27 +17,23 @@ const COMMITS_TO_SEARCH = 5000;
 export async function startOf(
   repository: Repository,
   clues: Clues,
-): Promise<{ start?: Start; gaps: string[] }> {
+): Promise<{ start?: Start; gap: string }> {
   const at = async (commit: string, basis: Start["basis"]) =>
     startFrom(repository, await planOf(repository, commit), basis);
   const named = /^[0-9a-f]{7,64}$/.exec(clues.commit ?? "")?.[0];
   const recorded = named && (await commitNamed(repository, named));
   if (recorded) {
     const gap = "The session records its commit, but not what was uncommitted at the time.";
-    return { start: await at(recorded, "recorded"), gaps: [gap] };
+    return { start: await at(recorded, "recorded"), gap };
   }
-  const gaps =
-    clues.cwd && !clues.worktree
-      ? ["The session ran in a folder that is not a working tree of this repository."]
-      : [];
   const unknown = named
     ? `The session's commit ${named.slice(0, 12)} is not in this repository`
     : "The session does not record where this turn started";
   const guess = await guessOf(repository, clues);
-  if (!guess) return { gaps: [...gaps, `${unknown}, and nothing points to a commit.`] };
+  if (!guess) return { gap: `${unknown}, and nothing points to a commit.` };
   return {
     start: await at(guess.commit, "guess"),
-    gaps: [...gaps, `${unknown}; ${guess.commit.slice(0, 7)} is a guess from ${guess.source}.`],
+    gap: `${unknown}; ${guess.commit.slice(0, 7)} is a guess from ${guess.source}.`,
   };
 }
 

@@ -160,16 +160,16 @@ export class Transcript {
 
   describe({ cwd, branch, model }: Setting): void {
     if (cwd && cwd !== this.setting.cwd) this.enter(cwd);
-    for (const [key, value] of [
-      ["cwd", cwd],
-      ["branch", branch],
-      ["model", model],
-    ] as const) {
-      if (!value) continue;
-      this.setting[key] = value;
-      this.opening[key] ??= value;
-      if (!this.hasActed || !this.turn[key]) this.turn[key] = value;
-    }
+    if (cwd) this.note("cwd", cwd);
+    if (branch) this.note("branch", branch);
+    if (model) this.note("model", model);
+  }
+
+  private note(key: keyof Setting, value: string): void {
+    if (value === this.setting[key] && this.turn[key]) return;
+    this.setting[key] = value;
+    this.opening[key] ??= value;
+    if (!this.hasActed || !this.turn[key]) this.turn[key] = value;
   }
 
   private enter(cwd: string): void {

@@ -52,12 +52,14 @@ const CALLS_PER_STEP = 4096;
 function* keysOf(calls: Call[], { idOf }: ReturnType<typeof keyIds>): Generator<void, Keyed> {
   const keys = () => new Int32Array(calls.length);
   const keyed = { exact: keys(), resource: keys(), operation: keys(), tool: keys() };
-  for (const [index, call] of calls.entries()) {
-    keyed.exact[index] = idOf("arguments", call.argumentsKey);
-    keyed.resource[index] = idOf(resourceTypeOf(call), call.resource);
-    keyed.operation[index] = idOf("operation", call.operation);
-    keyed.tool[index] = idOf("tool", call.tool);
-    if ((index + 1) % CALLS_PER_STEP === 0) yield;
+  for (let start = 0; start < calls.length; start += CALLS_PER_STEP) {
+    if (start > 0) yield;
+    calls.slice(start, start + CALLS_PER_STEP).forEach((call, offset) => {
+      keyed.exact[start + offset] = idOf("arguments", call.argumentsKey);
+      keyed.resource[start + offset] = idOf(resourceTypeOf(call), call.resource);
+      keyed.operation[start + offset] = idOf("operation", call.operation);
+      keyed.tool[start + offset] = idOf("tool", call.tool);
+    });
   }
   return keyed;
 }

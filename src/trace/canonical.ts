@@ -70,16 +70,14 @@ function read(call: RawCall, context: Context): Reading {
   const input = typeof call.input === "string" ? { input: call.input } : fieldsOf(call.input);
   const { operation, named } = understand(call.toolName, input, call.kind);
   if (operation === "shell") return readCommand(call, named, context);
-  const { path: given, ...rest } = named;
-  const located = (call.locations ?? []).map((at) => (typeof at === "string" ? at : at.path));
-  const paths = [stringOf(given) ?? [], located].flat().map((path) => context.place(path));
-  const [path] = paths;
+  const located = call.locations?.map((at) => context.place(typeof at === "string" ? at : at.path));
+  const path = typeof named.path === "string" ? context.place(named.path) : located?.[0];
+  if (operation === "edit" || operation === "write")
+    return readEdit(operation, call, named, context, path);
+  const rest = without(named, "path");
   // Without input, the title is all that tells two calls apart.
   const told = Object.keys(input).length > 0 ? undefined : call.title;
   switch (operation) {
-    case "edit":
-    case "write":
-      return readEdit(operation, call, { ...rest, path }, context);
     case "grep":
     case "glob": {
       const { pattern, ...filters } = rest;
@@ -117,8 +115,10 @@ function read(call: RawCall, context: Context): Reading {
 }
 
 function readCommand(call: RawCall, named: Fields, { roots, place }: Context): Reading {
-  const { command: given, cwd, path, patch, ...options } = named;
-  const written = Array.isArray(given) ? scriptOf(given.map(String)) : stringOf(given ?? patch);
+  const { command: given, cwd, path, patch } = named;
+  const options = without(named, "command", "cwd", "path", "patch");
+  const argv = Array.isArray(given) ? given.map((word) => stringOf(word) ?? "") : undefined;
+  const written = argv ? scriptOf(argv) : stringOf(given ?? patch);
   const whole = (written ?? call.title ?? "").trim();
   // A backslash is an escape to the parser, and a separator on Windows.
   const slashed = (text: string) => (isWindowsPath(roots.root) ? text.replaceAll("\\", "/") : text);
@@ -127,7 +127,7 @@ function readCommand(call: RawCall, named: Fields, { roots, place }: Context): R
   const folder = entered ? place(entered, start) : start;
   const here = { roots, place: (target: string) => place(target, folder) };
   if (/^apply_?patch\b/.test(script)) {
-    const envelope = Array.isArray(given) && given.length === 2 ? String(given[1]) : script;
+    const envelope = argv?.length === 2 ? argv[1] : script;
     return readEdit("edit", call, { patch: envelope }, here);
   }
   farPathsIn(slashed(portableText(script, roots))).forEach(here.place);
@@ -148,15 +148,12 @@ function readEdit(
   call: RawCall,
   input: Fields,
   { place }: Context,
+  path?: string,
 ): Reading {
-  const placed = ({ path, oldText, newText }: Edit): Edit => ({
-    path: place(path),
-    ...(oldText && { oldText }),
-    newText,
-  });
+  const placed = (edit: Edit) => editOf(place(edit.path), edit.oldText, edit.newText);
   const reported = (call.edits ?? []).map(placed);
   const patch = stringOf(input.patch);
-  const asked = patch ? editsOfPatch(patch).map(placed) : editsAskedBy(input);
+  const asked = patch ? editsOfPatch(patch).map(placed) : editsAskedBy(input, path);
   // What an agent reports of an edit changes while it runs, and what it asked for does not.
   const edits = asked.length > 0 ? asked : reported;
   const creates = edits.length > 0 && edits.every((edit) => !edit.oldText && edit.newText);
@@ -167,18 +164,29 @@ function readEdit(
   ]);
   return {
     operation,
-    resource: edits[0]?.path ?? stringOf(input.path),
+    resource: edits[0]?.path ?? path,
     details: edits.length > 0 ? [changes, input.replaceall] : input,
     edits: reported.length > 0 ? reported : asked,
   };
 }
 
-function editsAskedBy(input: Fields): Edit[] {
-  const path = stringOf(input.path);
-  const parts = input.edits ? listOf(input.edits).map(argumentsOf) : [input];
-  return parts.flatMap((part) => {
-    const oldText = stringOf(part.old);
+function editsAskedBy(input: Fields, path?: string): Edit[] {
+  const edits: Edit[] = [];
+  for (const part of input.edits ? listOf(input.edits).map(argumentsOf) : [input]) {
     const newText = stringOf(part.new ?? part.content);
-    return path && newText !== undefined ? [{ path, ...(oldText && { oldText }), newText }] : [];
-  });
+    if (path && newText !== undefined) edits.push(editOf(path, stringOf(part.old), newText));
+  }
+  return edits;
+}
+
+/** Agents give a new file's old text as absent or as empty. */
+function editOf(path: string, oldText: string | undefined, newText: string): Edit {
+  return oldText ? { path, oldText, newText } : { path, newText };
+}
+
+/** A rest pattern does the same, at several times the cost in a long session. */
+function without(fields: Fields, ...names: string[]): Fields {
+  const kept: Record<string, unknown> = {};
+  for (const name in fields) if (!names.includes(name)) kept[name] = fields[name];
+  return kept;
 }

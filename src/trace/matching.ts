@@ -124,7 +124,7 @@ function computeStrip(
 
 function toggleMasks({ columns, masks }: Table, strip: number): void {
   for (const keys of [columns.exact, columns.resource, columns.operation, columns.tool]) {
-    for (let bit = 0; bit < STRIP; bit++) {
+    for (let bit = 0; bit < Math.min(STRIP, keys.length - strip * STRIP); bit++) {
       const key = keys[strip * STRIP + bit];
       if (key) masks[key] = (masks[key] ?? 0) ^ (1 << bit);
     }

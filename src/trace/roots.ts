@@ -49,10 +49,11 @@ function below(folder: string, path: string): string {
 
 /** `text` with each mention of the root as `.`, and of the temporary folder as `$TMPDIR`. */
 export function portableText(text: string, roots: Roots): string {
-  return patternsOf(roots).reduce(
-    (result, { anywhere, name }) => result.replace(anywhere, name),
-    text,
-  );
+  let result = text;
+  for (const { hint, anywhere, name } of patternsOf(roots)) {
+    if (result.includes(hint)) result = result.replace(anywhere, name);
+  }
+  return result;
 }
 
 export function isWindowsPath(path: string | undefined): boolean {
@@ -60,6 +61,8 @@ export function isWindowsPath(path: string | undefined): boolean {
 }
 
 interface FolderPattern {
+  /** Every spelling holds this, and looking for it is much quicker than matching. */
+  hint: string;
   leading: RegExp;
   anywhere: RegExp;
   name: string;
@@ -82,6 +85,7 @@ function patternsOf({ root, temp }: Roots): FolderPattern[] {
       const spellings = spellingsOf(folder);
       const flags = isWindowsPath(folder) ? "i" : "";
       return {
+        hint: flags ? "" : (/\/[^/ ]*(?=[^/]*\/?$)/.exec(folder)?.[0] ?? ""),
         leading: new RegExp(`^${spellings}(?=/|$)`, flags),
         anywhere: new RegExp(`(?<![\\w.-])${spellings}(?![\\w-]|\\.\\w)`, `g${flags}`),
         name,

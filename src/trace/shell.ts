@@ -10,6 +10,8 @@ export interface Lookup {
   details: string[];
 }
 
+/** A command can hold a whole file, and the parser is slow on those. */
+const PARSED_LENGTH = 8000;
 const LOOKS_UP = /^(cat|nl|head|tail|sed|Get-Content|rg|e?grep|git grep|ls)( |$)/;
 /** Anything that could run a second program or write a file. */
 const HAS_EFFECTS = /[`\n]|\$[({]|--(pre|hostname-bin|op)|\s-\w*O/;
@@ -20,7 +22,8 @@ const ONLY_FORMATS = /^(-[nrRH]+|--line-number|--no-heading|--|\.\/?)$/;
 
 /** What the command reads, lists or searches for, if that is all it does. */
 export function lookupOf(command: string): Lookup | undefined {
-  if (!LOOKS_UP.test(command) || HAS_EFFECTS.test(command)) return undefined;
+  if (command.length > PARSED_LENGTH || !LOOKS_UP.test(command) || HAS_EFFECTS.test(command))
+    return undefined;
   const { commands, operators } = split(command.replace(/ 2>(\/dev\/null|&1)(?= |$)/g, ""));
   const [first, ...filters] = commands;
   if (!first || operators.some((operator) => operator !== "|")) return undefined;
@@ -83,7 +86,7 @@ const SYSTEM = /^\/(dev|usr|bin|sbin)(\/|$)/;
 /** The paths in a command that could lead out of its folder, as far as its words show. */
 export function farPathsIn(command: string): string[] {
   // What follows `<<` is a document's text.
-  const script = command.replace(/(<<.*)\n[^]*/, "$1");
+  const script = command.slice(0, PARSED_LENGTH).replace(/(<<.*)\n[^]*/, "$1");
   if (!MAY_LEAVE.test(script)) return [];
   const paths: string[] = [];
   let folder = "";
@@ -116,6 +119,8 @@ export function scriptOf(argv: string[]): string {
 
 /** The simple commands and the operators between them. A redirection's file is a command's operand. */
 function split(script: string): { commands: string[][]; operators: string[] } {
+  if (/^[\w./=,:@+ -]*$/.test(script))
+    return { commands: [script.split(" ").filter(Boolean)], operators: [] };
   const commands: string[][] = [[]];
   const operators: string[] = [];
   // The parser throws on an expansion that it cannot read, and none is expanded here anyway.

@@ -1,6 +1,6 @@
 // The tools that agents have, and the names they give to them and to their arguments.
 import type { ToolKind } from "./events";
-import type { Fields } from "./fields";
+import { stringOf, type Fields } from "./fields";
 
 /** Names are in lower case without separators, so `read_file` and `ReadFile` are one. */
 const OPERATIONS = {
@@ -61,7 +61,10 @@ export function understand(
   // Anthropic's editor is one tool, with the operation as its `command`.
   if (/^(strreplace|file)(editor|basededittool)$/.test(name)) {
     const { command, ...rest } = input;
-    return { operation: BY_NAME.get(plain(String(command))) ?? "edit", named: argumentsOf(rest) };
+    return {
+      operation: BY_NAME.get(plain(stringOf(command) ?? "")) ?? "edit",
+      named: argumentsOf(rest),
+    };
   }
   const known = BY_NAME.get(name);
   const goesByName = !kind || kind === "other" || (known && kindOf(known) === kind);
@@ -93,7 +96,8 @@ const BY_SPELLING = new Map(
 /** A known tool's arguments under the names that all agents share, without those left at rest. */
 export function argumentsOf(input: Fields): Fields {
   const named: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(input)) {
+  for (const key in input) {
+    const value = input[key];
     const spelling = plain(key);
     const name = BY_SPELLING.get(spelling) ?? spelling;
     if (name && value !== undefined && value !== null && value !== false) named[name] = value;
@@ -101,6 +105,13 @@ export function argumentsOf(input: Fields): Fields {
   return named;
 }
 
+/** A session uses few names very many times. */
+const plainNames = new Map<string, string>();
+
 function plain(name: string): string {
-  return name.toLowerCase().replace(/[_ -]/g, "");
+  const known = plainNames.get(name);
+  if (known !== undefined) return known;
+  const made = name.toLowerCase().replace(/[_ -]/g, "");
+  if (plainNames.size < 1000) plainNames.set(name, made);
+  return made;
 }

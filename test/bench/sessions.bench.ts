@@ -15,7 +15,7 @@ import { timed, type Figure, type Size } from "./figure";
 
 const MEGABYTES = { small: 20, usual: 200, large: 2000 };
 const SESSIONS = { small: 200, usual: 2000, large: 20_000 };
-const SESSION_BYTES = 200_000;
+const SESSION_BYTES = 100_000;
 const SOURCE = '  const total = items.reduce((sum, { price }) => sum + price, 0); // "net"\n';
 
 export async function measure(size: Size): Promise<Figure[]> {

@@ -8,6 +8,7 @@ import { openSession, readTrace } from "../../src/history/session-file";
 import { sha256 } from "../../src/platform/digest";
 import { align } from "../../src/trace/align";
 import type { Trace } from "../../src/trace/trace";
+import { seeded } from "../support/random";
 import { folderWith } from "../support/repository";
 import {
   fixture,
@@ -211,9 +212,14 @@ describe.each(SESSIONS)("%s", (_name, format, text) => {
     ]);
   });
 
-  it("reads the same with a byte order mark and CRLF, in UTF-16, or with no last line end", async () => {
+  it("reads the same with a byte order mark and CRLF, in UTF-16, or with other line ends", async () => {
     const saved = `\uFEFF${text.replaceAll("\n", "\r\n")}`;
-    for (const content of [saved, Buffer.from(saved, "utf16le"), text.trimEnd()]) {
+    for (const content of [
+      saved,
+      Buffer.from(saved, "utf16le"),
+      text.trimEnd(),
+      text.replaceAll("\n", "\r"),
+    ]) {
       expect(await read(content)).toEqual(await read(text));
     }
   });
@@ -355,6 +361,29 @@ describe("messy files", () => {
     await expect(readTrace(folderWith())).rejects.toThrow("is a folder");
     await expect(readTrace(huge)).rejects.toThrow("the limit is 2048 MiB");
   });
+});
+
+it("reads on when fields hold values of other types", async () => {
+  const random = seeded(5);
+  const odd = [null, 7, "text", [], [null], {}, { toString: 1 }, true];
+  const spoil = (_key: string, value: unknown) =>
+    random() < 0.04 ? structuredClone(odd[Math.floor(random() * odd.length)]) : value;
+  for (const [, , text] of SESSIONS.filter(([name]) => !name.includes("server-sent"))) {
+    const isDocument = /^[{[]\n/.test(text);
+    const values = (isDocument ? [text] : text.trimEnd().split("\n")).map((json) =>
+      JSON.parse(json),
+    );
+    for (let round = 0; round < 20; round++) {
+      const outcome = await read(
+        values.map((value) => JSON.stringify(value, spoil)).join("\n"),
+      ).then(
+        ({ trace }) =>
+          trace.calls.every(({ id, tool }) => typeof id === "string" && typeof tool === "string"),
+        (error) => error.name === "InputError" || error.stack,
+      );
+      expect(outcome).toBe(true);
+    }
+  }
 });
 
 describe("opencode's database", () => {

@@ -14,7 +14,7 @@ export const claude: Format = {
   label: "Claude Code",
   recognises: (record) => roleOf(record) !== undefined,
   reader(transcript) {
-    // A resumed session can repeat earlier lines.
+    // A resumed session can repeat earlier lines. Repeated calls are known by their own ids.
     const seen = new Set<unknown>();
     return {
       read(record) {
@@ -22,14 +22,15 @@ export const claude: Format = {
         if (!role && record.type !== "attachment" && record.type !== "system") {
           return BOOKKEEPING.has(record.type);
         }
-        if (role && record.uuid && seen.size === seen.add(record.uuid).size) return true;
+        const message = fieldsOf(record.message);
+        const hasText = role && record.uuid && textOf(message.content) !== "";
+        if (hasText && seen.size === seen.add(record.uuid).size) return true;
         const isSidechain = record.isSidechain === true || Boolean(record.parent_tool_use_id);
         if (role) transcript.opening.isSubagent ??= isSidechain;
         if (isSidechain && transcript.opening.isSubagent === false) {
           transcript.mark("subagents");
           return true;
         }
-        const message = fieldsOf(record.message);
         const model = stringOf(message.model ?? record.model);
         transcript.describe({
           cwd: stringOf(record.cwd),
@@ -85,7 +86,7 @@ function readToolParts(transcript: Transcript, parts: Fields[]): boolean {
     if (type.endsWith("tool_use")) {
       const call = { toolName: stringOf(part.name) ?? "tool", input: part.input };
       const id = idOf(part.id);
-      if (id && transcript.stateOf(id) === "open") transcript.revise(id, call);
+      if (id && transcript.stateOf(id) !== "unknown") transcript.revise(id, call);
       else transcript.call(id, call);
     } else if (type.endsWith("tool_result")) {
       const [content, isError] = [outputOf(part.content), part.is_error === true];

@@ -74,7 +74,7 @@ function reader(transcript: Transcript): Reader {
 
   function readEvent(event: Fields): void {
     const item = event.type === "item_completed" ? fieldsOf(event.item) : event;
-    const source = String(item.type);
+    const source = stringOf(item.type) ?? "";
     if (source === "user_message" || source === "UserMessage") {
       hasRequestEvents = true;
       const [text, marks] = typedIn(item.message ?? item.content);
