@@ -14,7 +14,7 @@ export function callsOf(...lines: string[]) {
   return trace.calls;
 }
 
-function rawCall(toolName: string, argument: string): RawCall {
+export function rawCall(toolName: string, argument: string): RawCall {
   const [path, text = "new"] = argument.split(" ");
   const inputs = {
     Bash: { command: argument },

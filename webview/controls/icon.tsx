@@ -1,6 +1,5 @@
 import "@vscode/codicons/dist/codicon.css";
-
-export type Tone = "good" | "bad" | "warning" | "info" | "muted";
+import type { Tone } from "../../src/protocol/looks";
 
 interface IconProps {
   /** A codicon's name. `loading` spins. */

@@ -1,0 +1,125 @@
+// Opens VS Code's own diff editors on trials' work, finished or in progress.
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { FileChange } from "../../evidence/checkpoint";
+import type { Result } from "../../evidence/log";
+import { InputError } from "../../platform/errors";
+import { changesBetween } from "../../platform/git/trees";
+import { currentResult } from "../../runner/results";
+import { plainText } from "../notices";
+import { nameOfTrial, type PickedTrial } from "../targets";
+import { editsOf, readEvent, type EventLine } from "./events";
+import { uriOf } from "./provider";
+
+/** Without a placement, an editor opens in the active group. */
+export type Placement = vscode.TextDocumentShowOptions;
+
+/** A Workbench gives the name, since its reader can change which run has which role. */
+export type NamedTrial = PickedTrial & { name?: string };
+
+/** One side is absent for an added or deleted file. */
+interface FileDiff {
+  path: string;
+  before?: vscode.Uri;
+  after?: vscode.Uri;
+}
+
+/** One file of a trial against the checkpoint. */
+export function openFileDiff(trial: NamedTrial, path: string, placement?: Placement) {
+  return openAgainstCheckpoint(trial, path, placement);
+}
+
+/** All that a trial changed, in the multi-diff editor. */
+export function openChanges(trial: NamedTrial, placement?: Placement) {
+  return openAgainstCheckpoint(trial, undefined, placement);
+}
+
+/** What one trial left against what another left: in one file, or in all that differ. */
+export async function compareTrials(
+  left: NamedTrial,
+  right: NamedTrial,
+  path?: string,
+  placement?: Placement,
+): Promise<void> {
+  const [before, after] = await Promise.all([workOf(left), workOf(right)]);
+  const { repository } = left.project;
+  const changes = await changesBetween(repository, before.commit, after.commit);
+  const diffs = narrowed(changes, path).map(diffsBetween(repository.root, before, after));
+  if (diffs.length === 0) {
+    return tell(`${nameOf(left)} and ${nameOf(right)} left ${path ?? "every file"} the same.`);
+  }
+  await show(diffs, path !== undefined, `${nameOf(left)} ↔ ${nameOf(right)}`, placement);
+}
+
+/** The edit that a call recorded, which may be a snippet of each file. */
+export async function openEdits(line: EventLine, name: string, placement?: Placement) {
+  const diffs = editsOf(await readEvent(line)).map(({ path, oldText }, index) => {
+    const side = (side: "oldText" | "newText") => uriOf(path, { type: "edit", line, index, side });
+    const before = oldText === undefined ? undefined : side("oldText");
+    return { path, before, after: side("newText") };
+  });
+  if (diffs.length === 0) return tell("This call did not record the text of its edit.");
+  await show(diffs, diffs.length === 1, `an edit by ${name}`, placement);
+}
+
+async function openAgainstCheckpoint(trial: NamedTrial, path?: string, placement?: Placement) {
+  const work = await workOf(trial);
+  const diffOf = diffsBetween(trial.project.repository.root, { commit: work.base }, work);
+  const diffs = narrowed(work.changes, path).map(diffOf);
+  const soFar = trial.attempt.result ? "" : " so far";
+  if (diffs.length === 0) {
+    return tell(`${nameOf(trial)} has saved no change${path ? ` to ${path}` : ""}${soFar}.`);
+  }
+  await show(diffs, path !== undefined, `Checkpoint ↔ ${nameOf(trial)}${soFar}`, placement);
+}
+
+async function workOf(trial: NamedTrial): Promise<Omit<Result, "ref">> {
+  const work = await currentResult(trial.project, trial.comparison, trial.attempt);
+  if (work) return work;
+  const cause = trial.attempt.stage ? "has not started its work yet" : "saved no work";
+  throw new InputError(`${nameOf(trial)} ${cause}, so there is nothing to show.`);
+}
+
+function narrowed(changes: FileChange[], file?: string): FileChange[] {
+  return changes.filter(({ path, from }) => file === undefined || [path, from].includes(file));
+}
+
+function diffsBetween(root: string, before: { commit: string }, after: { commit: string }) {
+  const fileAt = ({ commit }: typeof before, path: string) =>
+    uriOf(path, { type: "commit", root, commit });
+  return ({ path, from, status }: FileChange): FileDiff => ({
+    path,
+    before: status === "added" ? undefined : fileAt(before, from ?? path),
+    after: status === "deleted" ? undefined : fileAt(after, path),
+  });
+}
+
+async function show(diffs: FileDiff[], alone: boolean, title: string, placement?: Placement) {
+  const [first] = diffs;
+  if (alone && first) {
+    const nothing = uriOf(first.path, { type: "nothing" });
+    const { before = nothing, after = nothing } = first;
+    const name = `${posix.basename(first.path)} (${title})`;
+    await vscode.commands.executeCommand("vscode.diff", before, after, name, placement);
+    return;
+  }
+  await focusColumn(placement?.viewColumn);
+  const entries = diffs.map(({ before, after }) => [after ?? before, before, after]);
+  await vscode.commands.executeCommand("vscode.changes", title, entries);
+}
+
+const ORDINALS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"];
+
+/** The multi-diff editor takes no column. Focusing a group that is not there yet creates it. */
+async function focusColumn(column?: vscode.ViewColumn): Promise<void> {
+  const ordinal = column && ORDINALS[column - 1];
+  if (ordinal) await vscode.commands.executeCommand(`workbench.action.focus${ordinal}EditorGroup`);
+}
+
+function nameOf({ comparison, attempt, name }: NamedTrial): string {
+  return name ?? nameOfTrial(comparison, attempt);
+}
+
+function tell(text: string): void {
+  void vscode.window.showInformationMessage(plainText(text));
+}

@@ -1,0 +1,89 @@
+// Serves one trajectory to a page: its events a batch at a time and without their bodies, and any
+// one call's bodies on request. Only each call's place in the file stays in memory.
+import { setTimeout } from "node:timers/promises";
+import { lineReader, type Line } from "../../platform/lines";
+import type { CallBody, Preview, TraceBatch } from "../../protocol/workbench";
+import type { TraceEvent } from "../../trace/events";
+import { withoutBodies } from "../../trace/trace";
+import { editsOf, parseEvent, readEvent, textOf, type EventLine } from "../diffs/events";
+
+/** What a live agent does within this time reaches the page as one message. */
+const LIVE_BATCH_MS = 120;
+const PREVIEW = { characters: 4000, lines: 40 };
+
+export interface TraceSource {
+  path: string;
+  /** The run, in a person's words. */
+  name: () => string;
+  isGrowing: () => boolean;
+}
+
+type Batch = Omit<TraceBatch, "type" | "traceId">;
+
+export class TraceFeed {
+  private readonly reader;
+  private readonly places = new Map<string, { input?: EventLine; output?: EventLine }>();
+  /** Some sources reuse ids, so the page knows a call by the offset at which it starts. */
+  private readonly pageIds = new Map<string, string>();
+  private caughtUp = false;
+
+  constructor(readonly source: TraceSource) {
+    this.reader = lineReader(source.path);
+  }
+
+  /** At the end of a growing file, waits for more. Undefined once `signal` has aborted. */
+  async next(signal: AbortSignal): Promise<Batch | undefined> {
+    while (!signal.aborted) {
+      if (this.caughtUp) await setTimeout(LIVE_BATCH_MS);
+      // Asked before reading, so that lines written just before the end are not missed.
+      const growing = this.source.isGrowing();
+      const lines = await this.reader.next();
+      if (lines.length > 0) return this.batchOf(lines, this.caughtUp ? "live" : "loading");
+      if (!growing) return this.batchOf([], "complete");
+      if (!this.caughtUp) {
+        this.caughtUp = true;
+        return this.batchOf([], "live");
+      }
+    }
+    return undefined;
+  }
+
+  lineOf(callId: string, part: "input" | "output"): EventLine | undefined {
+    return this.places.get(callId)?.[part];
+  }
+
+  async bodyOf(callId: string): Promise<CallBody> {
+    const lines = [this.lineOf(callId, "input"), this.lineOf(callId, "output")];
+    const [input, output] = await Promise.all(lines.map(async (line) => line && readEvent(line)));
+    return {
+      input: previewOf(textOf(input)),
+      output: previewOf(textOf(output)),
+      hasEdits: editsOf(input).length > 0,
+    };
+  }
+
+  private batchOf(lines: Line[], progress: Batch["progress"]): Batch {
+    const events = lines.flatMap((line) => {
+      const event = parseEvent(line.text);
+      return event ? this.index(withoutBodies(event), line) : [];
+    });
+    return { events, progress, skippedLines: lines.length - events.length };
+  }
+
+  private index(event: TraceEvent, { offset, length }: Line): TraceEvent {
+    if (!("toolCallId" in event)) return event;
+    const known = event.type !== "tool-call-started" && this.pageIds.get(event.toolCallId);
+    const toolCallId = known || String(offset);
+    this.pageIds.set(event.toolCallId, toolCallId);
+    const part = event.type === "tool-call-result" ? "output" : "input";
+    const line = { path: this.source.path, offset, length };
+    this.places.set(toolCallId, { ...this.places.get(toolCallId), [part]: line });
+    return { ...event, toolCallId };
+  }
+}
+
+function previewOf(whole: string | undefined): Preview | undefined {
+  if (!whole) return undefined;
+  const text = whole.slice(0, PREVIEW.characters).split("\n", PREVIEW.lines).join("\n");
+  return { text, cut: text.length < whole.length };
+}

@@ -1,0 +1,3 @@
+export function ResultsPage(_: object) {
+  return null;
+}

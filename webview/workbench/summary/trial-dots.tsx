@@ -1,0 +1,96 @@
+// A dot for each trial, since a mean hides how widely trials of one run can fall.
+import { costSourceOf } from "../../../src/evidence/aggregate";
+import { CLASSIFICATION_WORDS } from "../../../src/evidence/outcome";
+import { isNotJudged, type TrialRow } from "../../../src/evidence/trials";
+import { MEASURES, type Measure } from "../measures";
+import { RunName, Section } from "../parts";
+import { aggregateOf, freshRuns, type Scene } from "../runs";
+import { along, Axis, PlotRow } from "./plot";
+
+/** Trials with equal figures would hide each other on one line. */
+const DOT_OFFSETS = ["0", "-6px", "6px", "-3px", "3px"];
+
+export function TrialDots({ scene }: { scene: Scene }) {
+  const trials = scene.set.trials.filter((trial) => !isNotJudged(trial));
+  const recorded = MEASURES.filter(({ of }) => trials.some((trial) => of(trial) !== undefined));
+  if (recorded.length === 0) return null;
+  const outcomes = [...new Set(trials.map(({ classification }) => classification))]
+    .sort()
+    .reverse();
+  const legend = (
+    <p class="legend muted" aria-hidden="true">
+      {outcomes.map((outcome) => (
+        <span key={outcome}>
+          <i class="dot" data-outcome={outcome} /> {CLASSIFICATION_WORDS[outcome]}
+        </span>
+      ))}
+      <span>
+        <i class="mean" /> mean
+      </span>
+    </p>
+  );
+  return (
+    <Section title="Per trial" actions={legend}>
+      <div class="multiples">
+        {recorded.map((measure) => (
+          <DotPlot key={measure.title} scene={scene} measure={measure} trials={trials} />
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function DotPlot({
+  scene,
+  measure,
+  trials,
+}: {
+  scene: Scene;
+  measure: Measure;
+  trials: TrialRow[];
+}) {
+  const { title, of, meanOf, format } = measure;
+  const most = Math.max(...trials.map((trial) => of(trial) ?? 0));
+  const left = (value: number) => along(most > 0 ? value / most : 0);
+  const isComputed = title === "Cost" && costSourceOf(trials) === "computed";
+  return (
+    <figure class="plot">
+      <figcaption>
+        {title}
+        {isComputed && <span class="muted">, computed from tokens and your prices</span>}
+      </figcaption>
+      {freshRuns(scene).map((run) => {
+        const aggregate = aggregateOf(scene, run);
+        const mean = aggregate && meanOf(aggregate);
+        const dots = trials.filter(({ laneId }) => laneId === run.id);
+        return (
+          <PlotRow
+            key={run.id}
+            name={<RunName run={run} />}
+            figure={mean === undefined ? <span class="muted">–</span> : <b>{format(mean)}</b>}
+          >
+            {mean !== undefined && <i class="mean" style={{ left: left(mean) }} />}
+            {dots.map((trial, place) => {
+              const value = of(trial);
+              if (value === undefined) return undefined;
+              const outcome = CLASSIFICATION_WORDS[trial.classification];
+              const label = `Trial ${trial.trial}: ${format(value)}, ${outcome}`;
+              return (
+                <i
+                  key={trial.runId}
+                  class="dot"
+                  role="img"
+                  aria-label={label}
+                  title={label}
+                  data-outcome={trial.classification}
+                  style={{ left: left(value), marginTop: DOT_OFFSETS[place % DOT_OFFSETS.length] }}
+                />
+              );
+            })}
+          </PlotRow>
+        );
+      })}
+      <Axis ticks={["0", most > 0 ? format(most) : ""]} />
+    </figure>
+  );
+}
