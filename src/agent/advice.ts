@@ -79,12 +79,12 @@ function policyGaps({ title, options }: AgentOffer, definition: Asked, quirks: Q
   const mode = options.find(({ id }) => id === "mode");
   if (!modeFor(permissions, mode, quirks))
     return [`${partly}: no mode is known that makes it ask.`];
-  const unasked = quirks.unasked?.[permissions];
+  const { askingCaveat } = quirks;
   const ownModes = freshLanes(definition)
     .flatMap((lane) => lane.options.mode ?? [])
     .filter((id) => !quirks.modes?.[permissions].includes(id));
   return [
-    ...(unasked ? [`${partly}: it ${unasked}.`] : []),
+    ...(askingCaveat ? [`Under the "${permissions}" policy, ${title} ${askingCaveat}.`] : []),
     ...ownModes.map((id) => `${partly}, and in the mode "${id}" it may not ask.`),
   ];
 }

@@ -20,12 +20,15 @@ interface Tracked {
 export interface CallLog {
   /** The events that this update brings. They are redacted. */
   take: (update: ToolCallUpdate, quirks: Quirks) => TraceEvent[];
+  /** Some agents describe a call only in their request for permission, and then just update it. */
+  expect: (described: ToolCallUpdate) => void;
   find: (toolCallId: string) => MergedCall | undefined;
   allFacts: () => CallFacts[];
 }
 
 export function callLog(roots: Roots, redact: Redact): CallLog {
   const calls = new Map<string, Tracked>();
+  const expected = new Map<string, MergedCall>();
   const storable = (text: string) => shorten(redact(text));
 
   const resultOf = ({ call, terminal }: Tracked, { output, exitCode }: ToolUse): Result => {
@@ -39,7 +42,7 @@ export function callLog(roots: Roots, redact: Redact): CallLog {
   return {
     take(update, quirks) {
       const before = calls.get(update.toolCallId);
-      const call = mergeCall(before?.call, update);
+      const call = mergeCall(before?.call ?? expected.get(update.toolCallId), update);
       const use = toolUseOf(call, quirks);
       const facts = callFactsOf(redactValue({ ...use, output: undefined }, storable), roots);
       const tracked: Tracked = { ...before, call, facts };
@@ -58,6 +61,7 @@ export function callLog(roots: Roots, redact: Redact): CallLog {
       }
       return events;
     },
+    expect: (described) => expected.set(described.toolCallId, mergeCall(undefined, described)),
     find: (toolCallId) => calls.get(toolCallId)?.call,
     allFacts: () => [...calls.values()].map(({ facts }) => facts),
   };

@@ -84,9 +84,9 @@ export function openSession({ ask }: Channel, cwd: string): Promise<OpenedSessio
   return ask(methods.agent.session.new, { cwd, mcpServers: [] }, OpenedSession);
 }
 
-/** How long an agent may take to open a session: a trial's own limit, but 15 to 90 seconds. */
+/** How long an agent may take to open a session: a trial's own limit, but 10 to 90 seconds. */
 export function startupLimitMs(trialLimitMs = Infinity): number {
-  return Math.min(Math.max(trialLimitMs, 15_000), 90_000);
+  return Math.min(Math.max(trialLimitMs, 10_000), 90_000);
 }
 
 function adjustedLaunch(options: ConnectOptions, quirks: Quirks): AgentLaunch {

@@ -7,9 +7,9 @@ import { digestOfValue } from "../platform/digest";
 import { isInside } from "../platform/paths";
 import { shorten } from "../platform/process/output";
 import { callFactsOf } from "../trace/canonical";
-import type { ToolKind } from "../trace/events";
+import type { CallFacts, ToolKind } from "../trace/events";
 import { fieldsOf, isFields, stringOf } from "../trace/fields";
-import { placeOf, portableText } from "../trace/roots";
+import { placeOf, portableText, type Roots } from "../trace/roots";
 import { scriptOf } from "../trace/shell";
 import { argumentsOf } from "../trace/tools";
 import type { Quirks } from "./quirks/quirks";
@@ -25,6 +25,18 @@ export interface Question {
   automatic?: string;
 }
 
+/** What answering yes would let the agent do. */
+interface Scope {
+  kind: ToolKind;
+  /** With the trial's root as `.`. */
+  command?: string;
+  /** Variables that the command would run with. */
+  variables?: unknown;
+  /** As the agent wrote them. */
+  paths: string[];
+  facts: CallFacts;
+}
+
 const FILE_KINDS: ToolKind[] = ["read", "search", "edit", "delete", "move"];
 const NAMES_A_PATH = /(path|file|filename|dir|directory|cwd)s?$|^(source|destination|from|to)$/i;
 
@@ -35,42 +47,57 @@ export async function questionOf(
   rules: Rules,
   quirks: Quirks,
 ): Promise<Question> {
-  const roots = { root: rules.root, temp: rules.temp };
   const asked = toolUseOf(mergeCall(known, toolCall), quirks);
-  const uses = known ? [asked, toolUseOf(known, quirks)] : [asked];
-  const kind = asked.kind ?? "other";
-  const command = kind === "execute" ? commandOf(asked) : undefined;
-  const paths = [...new Set([...uses.flatMap(pathsOf), ...pathsIn(toolCall.content)])];
-  const places = [...new Set(paths.map((path) => placeOf(path, roots).path))].sort();
-  const elsewhere = places.filter((place) => place !== ".");
+  const scope = scopeOf(asked, known && toolUseOf(known, quirks), rules);
+  const { kind, facts } = scope;
+  const title = portableText(asked.title ?? asked.toolName, rules);
+  const subject = subjectOf(scope, rules);
+  const choices = options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
+  // A command's description, and a known tool's title, are free words that change nothing.
+  const details =
+    kind === "execute" && scope.command ? [] : [facts.argumentsKey, facts.operation ?? title];
+  const key = digestOfValue([kind, subject, details, options.map(({ optionId }) => optionId)]);
+  const shown = redactValue({ title, subject, options: choices }, (text) =>
+    shorten(rules.redact(text)),
+  );
 
-  const facts = callFactsOf(asked, roots);
-  const script = command && portableText(command, roots);
-  const where = elsewhere.length > 0 ? `\n(in ${elsewhere.join(", ")})` : "";
-  const shown = {
-    title: portableText(asked.title ?? asked.toolName, roots),
-    subject: script ? script + where : places.join(", ") || facts.resource,
-    options: options.map(({ optionId, name, kind }) => ({ optionId, name, kind })),
-  };
-  const optionIds = options.map(({ optionId }) => optionId);
-  const key = digestOfValue([kind, script ?? facts.argumentsKey, elsewhere, optionIds]);
-  const request = { key, kind, ...redactValue(shown, (text) => shorten(rules.redact(text))) };
-
-  const isRoutine = script
-    ? rules.allowedCommands.some((allowed) => allowed.trim() === script)
-    : FILE_KINDS.includes(kind) && paths.length > 0 && !facts.outside;
-  const isAllowed =
-    rules.permissions === "all" ||
-    (rules.permissions === "edits" && isRoutine && (await allInTrial(paths, rules)));
   // Never allow_always, which some agents save for every later session.
   const once = options.find((option) => option.kind === "allow_once");
-  return { request, automatic: isAllowed ? once?.optionId : undefined };
+  const automatic = (await isAllowed(scope, rules)) ? once?.optionId : undefined;
+  return { request: { key, kind, ...shown }, automatic };
 }
 
-function commandOf({ input, title }: ToolUse): string | undefined {
-  const { command } = argumentsOf(fieldsOf(input));
-  const written = Array.isArray(command) ? scriptOf(command.map(String)) : stringOf(command);
-  return (written ?? title)?.trim();
+async function isAllowed({ kind, command, variables, paths, facts }: Scope, rules: Rules) {
+  if (rules.permissions !== "edits") return rules.permissions === "all";
+  const isRoutine = command
+    ? !variables && rules.allowedCommands.some((allowed) => allowed.trim() === command)
+    : FILE_KINDS.includes(kind) && paths.length > 0 && !facts.outside;
+  return isRoutine && (await allInTrial(paths, rules));
+}
+
+function scopeOf(asked: ToolUse, known: ToolUse | undefined, roots: Roots): Scope {
+  const { kind = "other", input, title } = asked;
+  const { command, env } = argumentsOf(fieldsOf(input));
+  // A call that carries a command is one, whatever kind it claims.
+  const carried = Array.isArray(command) ? scriptOf(command.map(String)) : stringOf(command);
+  const written = carried ?? (kind === "execute" ? title : undefined);
+  return {
+    kind,
+    command: written && portableText(written.trim(), roots),
+    variables: env,
+    paths: [...pathsOf(asked), ...(known ? pathsOf(known) : [])],
+    facts: callFactsOf(asked, roots),
+  };
+}
+
+function subjectOf({ command, variables, paths, facts }: Scope, roots: Roots): string | undefined {
+  const places = [...new Set(paths.map((path) => placeOf(path, roots).path))].sort().join(", ");
+  if (command) {
+    const where = places && places !== "." ? `\n(in ${places})` : "";
+    return command + where + (variables ? `\n(with ${JSON.stringify(variables)})` : "");
+  }
+  const hasInput = Object.keys(fieldsOf(facts.input)).length > 0;
+  return places || (hasInput ? portableText(JSON.stringify(facts.input), roots) : undefined);
 }
 
 function pathsOf({ locations, edits, input }: ToolUse): string[] {

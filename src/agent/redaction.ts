@@ -97,8 +97,9 @@ function isSecretVariable(name: string): boolean {
 
 /** Values with a secret's name, and whatever looks random, in dotenv, INI, YAML, JSON or PEM. */
 function secretsIn(file: string): string[] {
+  // A value is looked at and not consumed, since one line may hold several entries.
   const entries = file.matchAll(
-    /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"([^"]*)"|'([^']*)'|([^\r\n]*?)(?= #|[\r\n]|$))/g,
+    /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?="([^"]*)"|'([^']*)'|(.{0,4096}?)(?: #|$))/gm,
   );
   const named = [...entries].flatMap(([, name = "", double, single, bare = ""]) =>
     isSecretVariable(name) || SECRET_FIELD.test(name) ? [double ?? single ?? bare] : [],

@@ -1,6 +1,7 @@
 // The parts of an agent's answers that Forkpoint relies on. The SDK checks what an agent sends of
 // its own accord, but passes its answers on as they come.
 import { Type, type Static, type TSchema } from "@sinclair/typebox";
+import { Check } from "@sinclair/typebox/value";
 import { fieldsOf, listOf, stringOf, type Fields } from "../trace/fields";
 
 const Maybe = <Schema extends TSchema>(schema: Schema) =>
@@ -29,11 +30,11 @@ export type Greeting = Static<typeof Greeting>;
 
 const Value = Type.Object({ value: Type.String(), name: Words });
 
-export const ConfigOption = Type.Object({
+const ConfigOption = Type.Object({
   id: Type.String(),
   name: Words,
   category: Words,
-  currentValue: Maybe(Type.Union([Type.String(), Type.Boolean()])),
+  currentValue: Maybe(Type.Union([Type.String(), Type.Boolean(), Type.Number()])),
   options: Maybe(Type.Array(Type.Union([Value, Type.Object({ options: Type.Array(Value) })]))),
 });
 export type ConfigOption = Static<typeof ConfigOption>;
@@ -68,8 +69,7 @@ export const SignInStatus = Type.Object({
 });
 export type SignInStatus = Static<typeof SignInStatus>;
 
-/** Input, cached input and output do not overlap. */
-export const Usage = Type.Object({
+const Usage = Type.Object({
   inputTokens: Count,
   outputTokens: Count,
   totalTokens: Count,
@@ -80,10 +80,15 @@ export type Usage = Static<typeof Usage>;
 
 export const PromptAnswer = Type.Object({
   stopReason: Type.String(),
-  usage: Maybe(Usage),
+  usage: Type.Optional(Type.Unknown()),
   _meta: Type.Optional(Type.Unknown()),
 });
 export type PromptAnswer = Static<typeof PromptAnswer>;
+
+/** Usage is not yet stable in ACP. Where it has another shape, the turn still counts. */
+export function usageIn({ usage }: PromptAnswer): Usage | undefined {
+  return Check(Usage, usage) ? usage : undefined;
+}
 
 /** Several agents share this extension, though each names its counts in its own way. */
 export function usageByModel(answer?: PromptAnswer): { model: string; counts: Fields }[] {

@@ -89,9 +89,8 @@ async function prepare({ request, stopper, transcript, turn, log }: Session, pro
       onUpdate(update) {
         progress.options?.follow(update);
         // After a cancel, agents close their open calls as completed, as failed or not at all.
-        if (!signal.aborted || update.sessionUpdate !== "tool_call_update") {
-          transcript.update(update, quirks());
-        }
+        const isAftermath = signal.aborted && update.sessionUpdate === "tool_call_update";
+        if (!isAftermath) transcript.update(update, quirks());
       },
       onPermission: (asked) => turn.permit(asked, quirks()),
     });
@@ -143,8 +142,8 @@ function enforcedLimits(request: SessionRequest, mode: string | undefined, quirk
   const { timeoutMs, permissions, toolPolicy } = request;
   const limits = [`time limit of ${timeoutMs / 1000} s`];
   if (permissions !== "all" && mode && quirks.modes?.[permissions].includes(mode)) {
-    const gap = quirks.unasked?.[permissions];
-    limits.push(`permission policy "${permissions}"${gap ? `, though the agent ${gap}` : ""}`);
+    const caveat = quirks.askingCaveat ? ` (the agent ${quirks.askingCaveat})` : "";
+    limits.push(`permission policy "${permissions}"${caveat}`);
   }
   if (toolPolicy) limits.push(`tools of ${toolPolicy.profile}, as arguments to the agent`);
   return limits;

@@ -22,7 +22,7 @@ export function stopperOf({
 }: Pick<SessionRequest, "signal" | "onEvent">): Stopper {
   const controller = new AbortController();
   let cause: Ending | undefined;
-  let room: number = LIMITS.trajectoryBytes;
+  let bytes = 0;
 
   const cancel = () => stop({ reason: "cancelled" });
   const stop = (ending: Ending) => {
@@ -34,10 +34,11 @@ export function stopperOf({
   if (signal.aborted) cancel();
 
   const emit = (event: TraceEvent) => {
-    room -= Buffer.byteLength(JSON.stringify(event)) + STAMP_BYTES;
-    if (room < 0) {
+    bytes += Buffer.byteLength(JSON.stringify(event)) + STAMP_BYTES;
+    if (bytes > LIMITS.trajectoryBytes) {
       const limit = `${LIMITS.trajectoryBytes / 2 ** 20} MiB`;
-      return stop({ reason: "crash", detail: `The agent's trace passed the limit of ${limit}.` });
+      stop({ reason: "crash", detail: `The agent's trace passed the limit of ${limit}.` });
+      return;
     }
     try {
       onEvent({ ...event, at: Date.now() });

@@ -1,5 +1,6 @@
 // Text that arrives in pieces may split a secret, and no piece on its own shows one. So pieces are
 // joined before they are redacted, and never stored as they came.
+import { LIMITS } from "../evidence/limits";
 import { SECRET_MARGIN, type Redact } from "../platform/process/output";
 import { fieldsOf, isFields } from "../trace/fields";
 import { endsInsidePrivateKey } from "./redaction";
@@ -22,8 +23,10 @@ export function redactedStream(redact: Redact): TextStream {
     add(piece) {
       held += piece;
       if (held.length > 2 * SECRET_MARGIN) {
-        held = redact(held);
-        return release(Math.max(0, held.length - SECRET_MARGIN));
+        // A line this long is passed on in parts, where cutting it hides no secret from view.
+        const cut = held.length - SECRET_MARGIN;
+        const isSafe = redact(held.slice(0, cut)) + redact(held.slice(cut)) === redact(held);
+        return isSafe || held.length > LIMITS.outputBytes ? redact(release(cut)) : "";
       }
       const lineEnd = piece.includes("\n") ? held.lastIndexOf("\n") + 1 : 0;
       return endsInsidePrivateKey(held.slice(0, lineEnd)) ? "" : redact(release(lineEnd));

@@ -1,5 +1,5 @@
 // All that a session leaves in its trajectory passes through here, and is redacted on the way.
-import type { ContentChunk, Cost, SessionUpdate } from "@agentclientprotocol/sdk";
+import type { ContentChunk, Cost, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { shorten } from "../platform/process/output";
 import type { TraceEvent } from "../trace/events";
 import { fieldsOf, stringOf } from "../trace/fields";
@@ -57,6 +57,13 @@ export function transcriptOf(
     if (channel !== "notice") step();
     else if (turn.trouble?.isFinal) turn.trouble = { isFinal: true, text };
   };
+  const watch = (update: ToolCallUpdate, quirks: Quirks) => {
+    if (!calls.find(update.toolCallId)) {
+      flush();
+      step();
+    }
+    for (const event of calls.take(update, quirks)) emit(event);
+  };
 
   return {
     calls,
@@ -75,24 +82,10 @@ export function transcriptOf(
     update(update, quirks) {
       const trouble = quirks.troubleIn?.(update);
       if (trouble && !turn.trouble?.isFinal) turn.trouble = trouble;
-      switch (update.sessionUpdate) {
-        case "agent_message_chunk":
-          return hear(update, "text", quirks);
-        case "agent_thought_chunk":
-          return hear(update, "thought", quirks);
-        case "tool_call":
-        case "tool_call_update":
-          if (!calls.find(update.toolCallId)) {
-            flush();
-            step();
-          }
-          return calls.take(update, quirks).forEach((event) => emit(event));
-        case "usage_update":
-          turn.cost = update.cost ?? turn.cost;
-          return;
-        default:
-          return;
-      }
+      if (update.sessionUpdate === "agent_message_chunk") hear(update, "text", quirks);
+      if (update.sessionUpdate === "agent_thought_chunk") hear(update, "thought", quirks);
+      if (update.sessionUpdate === "tool_call_update") watch(update, quirks);
+      if (update.sessionUpdate === "usage_update") turn.cost = update.cost ?? turn.cost;
     },
   };
 }

@@ -70,6 +70,7 @@ export function turnOf(request: SessionRequest, stopper: Stopper, transcript: Tr
     transcript.flush();
     const requestId = `permission-${++questions}`;
     const known = transcript.calls.find(asked.toolCall.toolCallId);
+    if (!known) transcript.calls.expect(asked.toolCall);
     const { request: question, automatic } = await questionOf(asked, known, request, quirks);
     if (stopper.cause()) return undefined;
     const deciding = request.decide({ requestId, ...question }, automatic);

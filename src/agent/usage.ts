@@ -2,7 +2,7 @@
 import type { Cost } from "@agentclientprotocol/sdk";
 import type { Metrics, Prices } from "../evidence/report";
 import type { Quirks, TurnShape } from "./quirks/quirks";
-import { usageByModel, type PromptAnswer, type Usage } from "./responses";
+import { usageByModel, usageIn, type PromptAnswer, type Usage } from "./responses";
 
 export interface Spending extends TurnShape {
   /** Without an answer the turn was cut short, and any figure so far is only a part. */
@@ -20,7 +20,7 @@ export function usageMetrics(spending: Spending, prices: Prices, quirks: Quirks)
   if (!answer) return {};
   const usage = (quirks.usageOf ?? wholeUsage)(answer, spending);
   // Zero is what agents report for a turn that they did not count, or a model with no known price.
-  const tokens = usage?.totalTokens ? tokensOf(usage) : undefined;
+  const tokens = usage?.totalTokens ? tokensOf(usage, quirks) : undefined;
   if (cost?.currency === "USD" && cost.amount > 0) {
     return { ...tokens, costUsd: cost.amount, costSource: "reported" };
   }
@@ -38,14 +38,16 @@ export function usageMetrics(spending: Spending, prices: Prices, quirks: Quirks)
 }
 
 /** Nothing says that a turn's usage includes its subagents'. */
-function wholeUsage({ usage }: PromptAnswer, { delegated }: TurnShape): Usage | undefined {
-  return delegated ? undefined : (usage ?? undefined);
+function wholeUsage(answer: PromptAnswer, { delegated }: TurnShape): Usage | undefined {
+  return delegated ? undefined : usageIn(answer);
 }
 
-function tokensOf(usage: Usage): Tokens {
+function tokensOf(usage: Usage, quirks: Quirks): Tokens {
   const cachedTokens = usage.cachedReadTokens ?? undefined;
-  const inputTokens = usage.inputTokens + (usage.cachedWriteTokens ?? 0);
-  const allInput = inputTokens + (cachedTokens ?? 0);
+  const sum = usage.inputTokens + (cachedTokens ?? 0) + (usage.cachedWriteTokens ?? 0);
+  const overlaps = quirks.inputIncludesCache ?? sum + usage.outputTokens > usage.totalTokens;
+  const allInput = overlaps ? usage.inputTokens : sum;
+  const inputTokens = Math.max(0, allInput - (cachedTokens ?? 0));
   // Reasoning is inside the output count for some agents and beside it for others.
   const outputTokens = Math.max(usage.outputTokens, usage.totalTokens - allInput);
   return { inputTokens, cachedTokens, outputTokens, totalTokens: allInput + outputTokens };

@@ -1,7 +1,7 @@
 // Carries ACP messages between the SDK and an agent's pipes. The SDK's own framing reads ahead
 // without bound and waits on a reply to each line of garbage, so one bad agent could sink its host.
 import type { Readable, Writable } from "node:stream";
-import type { AnyMessage, Stream } from "@agentclientprotocol/sdk";
+import { methods, type AnyMessage, type Stream } from "@agentclientprotocol/sdk";
 import { LIMITS } from "../evidence/limits";
 import { refuseLargerThan } from "../platform/documents";
 import { fieldsOf, stringOf } from "../trace/fields";
@@ -19,25 +19,36 @@ export interface WireListener {
   onGarbage: (line: string) => void;
 }
 
+/** Stands for the method of a response that answers no request. */
+const UNASKED = "unknown";
+
+const UPDATES_IN_USE =
+  /^(agent_(message|thought)_chunk|(tool_call|usage|session_info|config_option|current_mode)_update)$/;
+
 export function wireOf(stdin: Writable, stdout: Readable, listener: WireListener): Stream {
   const unanswered = { sent: new Map<unknown, string>(), received: new Map<unknown, string>() };
   const note = (direction: Frame["direction"], message: AnyMessage) => {
     const { id, method } = fieldsOf(message);
     const asked = unanswered[direction === "sent" ? "received" : "sent"];
-    const name = stringOf(method) ?? asked.get(id) ?? "unknown";
+    const name = stringOf(method) ?? asked.get(id) ?? UNASKED;
     if (method === undefined) asked.delete(id);
     else if (id !== undefined) unanswered[direction].set(id, name);
-    listener.onFrame({ direction, method: name, message });
+    const frame = { direction, method: name, message };
+    listener.onFrame(frame);
+    return frame;
   };
   const messages = messagesFrom(stdout, listener.onGarbage);
   return {
     readable: new ReadableStream<AnyMessage>(
       {
         async pull(controller) {
-          const next = await messages.next();
-          if (next.done) return controller.close();
-          note("received", next.value);
-          controller.enqueue(next.value);
+          for (let next = await messages.next(); !next.done; next = await messages.next()) {
+            const message = forSdk(note("received", next.value));
+            if (!message) continue;
+            controller.enqueue(message);
+            return;
+          }
+          controller.close();
         },
       },
       { highWaterMark: 0 },
@@ -48,6 +59,21 @@ export function wireOf(stdin: Writable, stdout: Readable, listener: WireListener
         stdin.write(`${JSON.stringify(message)}\n`);
       },
     }),
+  };
+}
+
+/** The SDK logs to the console, and drops, what it does not expect. Such frames are only recorded. */
+function forSdk({ method, message }: Frame): AnyMessage | undefined {
+  if (method !== methods.client.session.update) return method === UNASKED ? undefined : message;
+  const params = fieldsOf(fieldsOf(message).params);
+  const update = fieldsOf(params.update);
+  if (update.sessionUpdate !== "tool_call") {
+    return UPDATES_IN_USE.test(String(update.sessionUpdate)) ? message : undefined;
+  }
+  // A call's start differs from its updates only in that it would be dropped without a title.
+  return {
+    ...message,
+    params: { ...params, update: { ...update, sessionUpdate: "tool_call_update" } },
   };
 }
 

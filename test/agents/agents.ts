@@ -1,22 +1,25 @@
 // For each real agent: how to point it at the scripted model, and how that model calls its tools.
 import type { ToolCall } from "./model/exchange";
 
-export interface Tools {
+interface Tools {
   read(path: string): ToolCall;
   search(pattern: string): ToolCall;
   run(command: string): ToolCall;
   replace(path: string, line: string, by: string): ToolCall;
 }
 
-export interface RealAgent {
+export interface Startable {
   /** Its preset. */
   id: string;
-  instructionFile: string;
-  /** Two models: the value that selects each, and the name that the provider then sees. */
-  models: [value: string, served: string][];
-  keyVariable: string;
+  keyVariable?: string;
   /** Retries, updates and telemetry are off. Files are relative to its home. */
   configure(url: string): { env: Record<string, string>; files?: Record<string, string> };
+  /** Two models: the value that selects each, and the name that the provider then sees. */
+  models?: [value: string, served: string][];
+}
+
+export interface RealAgent extends Required<Startable> {
+  instructionFile: string;
   tools: Tools;
 }
 
@@ -170,3 +173,26 @@ const opencode: RealAgent = {
 };
 
 export const REAL_AGENTS = { claude, codex, gemini, opencode };
+
+/** With a provider of one's own it offers no choice of model. */
+export const COPILOT: Startable & { tools: Tools } = {
+  id: "copilot",
+  keyVariable: "COPILOT_PROVIDER_API_KEY",
+  configure: (url) => ({
+    env: {
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_MODEL: "scripted",
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+    },
+  }),
+  tools: {
+    read: (path) => ({ name: "view", input: { path } }),
+    search: opencode.tools.search,
+    run: opencode.tools.run,
+    replace: (path, old_str, new_str) => ({ name: "edit", input: { path, old_str, new_str } }),
+  },
+};
+
+/** It opens no session without an account. */
+export const QODER: Startable = { id: "qoder", configure: () => ({ env: {} }) };

@@ -20,7 +20,7 @@ const HOLDER = `
   process.on("disconnect", () => process.exit());
 `;
 
-const canIsolate = spawnSync("unshare", [...ISOLATE, "true"]).status === 0;
+export const canIsolate = spawnSync("unshare", [...ISOLATE, "true"]).status === 0;
 
 /** Serves until the test ends. A command reaches `url` when `enter` goes in front of it. */
 export async function serve(server: Server) {

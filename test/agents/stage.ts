@@ -10,7 +10,7 @@ import type { SessionRequest } from "../../src/agent/session";
 import { sessionWith } from "../agent/session";
 import { CLI } from "../support/cli";
 import { folderWith, repositoryWith } from "../support/repository";
-import type { RealAgent } from "./agents";
+import type { Startable } from "./agents";
 import type { Model, ToolCall } from "./model/exchange";
 import { modelServer } from "./model/server";
 import { serve } from "./network";
@@ -34,13 +34,13 @@ export function following(...steps: (ToolCall | number)[]): Model {
   };
 }
 
-export async function stage(agent: RealAgent, model: Model, { signedIn = true } = {}) {
+export async function stage(agent: Startable, model: Model, { signedIn = true } = {}) {
   const { server, requests } = modelServer(model);
   const { url, enter } = await serve(server);
   const configured = agent.configure(url);
   const env = {
     ...configured.env,
-    ...(signedIn && { [agent.keyVariable]: KEY }),
+    ...(signedIn && agent.keyVariable && { [agent.keyVariable]: KEY }),
     PATH: inject("agentsPath"),
     HOME: folderWith(configured.files),
     TMPDIR: folderWith(),
@@ -79,7 +79,7 @@ export async function stage(agent: RealAgent, model: Model, { signedIn = true } 
     /** The command line asks only at a terminal, so policies are tried on a session of their own. */
     session(root: string, request: Partial<SessionRequest>) {
       const launch = { argv: [...enter, ...launchOf(agent.id).argv] };
-      return sessionWith(launch, { root, env, model: agent.models[0][0], ...request });
+      return sessionWith(launch, { root, env, model: agent.models?.[0][0], ...request });
     },
   };
 }

@@ -1,6 +1,6 @@
 // Claude Code, through @agentclientprotocol/claude-agent-acp.
 import { numberOf, stringOf } from "../../trace/fields";
-import { usageByModel } from "../responses";
+import { usageByModel, usageIn } from "../responses";
 import type { Quirks } from "./quirks";
 
 export const claude: Quirks = {
@@ -33,7 +33,7 @@ export const claude: Quirks = {
 
   // `usage` covers the main loop alone. The rows by model include subagents.
   usageOf(answer, { delegated }) {
-    if (!delegated) return answer.usage ?? undefined;
+    if (!delegated) return usageIn(answer);
     const rows = usageByModel(answer);
     const sum = (name: string) =>
       rows.reduce((total, { counts }) => total + (numberOf(counts[name]) ?? 0), 0);

@@ -2,13 +2,11 @@
 import { fieldsOf, numberOf } from "../../trace/fields";
 import type { Quirks } from "./quirks";
 
-const SANDBOXED = "runs commands that stay inside its own sandbox without asking";
-
 export const codex: Quirks = {
   name: /codex-acp/,
   // Its default mode has a model review requests, so that none reaches a person.
   modes: { ask: ["read-only"], edits: ["workspace-write"], all: ["agent-full-access"] },
-  unasked: { ask: SANDBOXED, edits: SANDBOXED },
+  askingCaveat: "runs commands that stay inside its own sandbox without asking",
   signInCommand: (argv) => [...argv, "cli", "login"],
   instructions: { reads: ["AGENTS.md", "AGENTS.override.md", ".codex/", ".agents/"] },
   optionsFollowModel: true,

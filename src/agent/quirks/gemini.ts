@@ -30,9 +30,5 @@ export const gemini: Quirks = {
 
   isNotice: (text) => text.startsWith("[MODE_UPDATE] "),
 
-  // Its input count includes what was read from the cache.
-  usageOf: ({ usage }) =>
-    usage
-      ? { ...usage, inputTokens: usage.inputTokens - (usage.cachedReadTokens ?? 0) }
-      : undefined,
+  inputIncludesCache: true,
 };

@@ -10,8 +10,8 @@ export interface Quirks {
   name?: RegExp;
   /** The modes that give each policy, best first. */
   modes?: Record<PermissionPolicy, string[]>;
-  /** What the agent still does unasked under a policy, as a clause that follows its name. */
-  unasked?: Partial<Record<PermissionPolicy, string>>;
+  /** How the policies that ask fall short of their word, as a clause that follows its name. */
+  askingCaveat?: string;
   /** Variables that must be set before it starts. */
   environment?: (policy: PermissionPolicy, env: NodeJS.ProcessEnv) => Record<string, string>;
   /** Arguments that make it show the model only these tools. */
@@ -38,7 +38,9 @@ export interface Quirks {
   isNotice?: (text: string, chunk: ContentChunk) => boolean;
   /** What an update says of a provider's failure that the prompt's answer will not. */
   troubleIn?: (update: SessionUpdate) => Trouble | undefined;
-  /** The whole turn's usage as ACP defines it, or undefined where only a part is known. */
+  /** Its count of input tokens includes those that were cached. */
+  inputIncludesCache?: boolean;
+  /** The whole turn's usage, or undefined where only a part is known. */
   usageOf?: (answer: PromptAnswer, turn: TurnShape) => Usage | undefined;
   /** Whether the agent's program made this change by itself. */
   isByproduct?: (path: string, before?: Uint8Array, after?: Uint8Array) => boolean;
