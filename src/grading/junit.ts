@@ -44,7 +44,7 @@ export async function watchReports(
 }
 
 /** A report that is not XML, such as one that a crash cut short, holds no results. */
-export function parseJunit(content: Uint8Array): TestResult[] {
+function parseJunit(content: Uint8Array): TestResult[] {
   const parser = new XMLParser({
     preserveOrder: true,
     ignoreAttributes: false,

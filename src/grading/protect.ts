@@ -10,16 +10,16 @@ import { changedPaths } from "./scope";
 
 const CODE = "{js,jsx,cjs,mjs,ts,tsx,cts,mts}";
 
-export const TEST_FILES = [
+const TEST_FILES = [
   "**/{test,tests,__tests__,spec,testdata,__snapshots__,__mocks__}/**",
   `**/*.{test,spec}.${CODE}`,
-  `{test,tests}.{js,cjs,mjs,ts,py,sh}`,
-  "**/test_*.py",
+  "./{test,tests}.{js,cjs,mjs,ts,py,sh}",
+  "**/{test_*,tests}.py",
   "**/*_{test,spec}.{py,go,rb,exs}",
 ];
 
 /** One of these can switch tests off, so a new one does not stay as a new test does. */
-export const RUNNER_CONFIGURATION = [
+const RUNNER_CONFIGURATION = [
   "**/{jest,vitest,playwright,cypress,ava}.{config,setup,workspace}.*",
   "**/{.mocharc*,karma.conf.*,.rspec,phpunit.xml*}",
   "**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,noxfile.py}",

@@ -6,18 +6,16 @@ import { applyEdits, modify } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { Grading } from "../evidence/grade";
 import { closed, Id, Text, Texts } from "../evidence/shapes";
+import { SUITE_FORMAT, SUITE_SUFFIX } from "../evidence/suite-files";
 import { idFrom } from "../grading/ids";
 import { digestOfValue } from "../platform/digest";
 import { decodeText, parseDocument, readBytes } from "../platform/documents";
 import { ifPresent, InputError } from "../platform/errors";
 
-const SUITE_VERSION = "forkpoint-suite.v1";
+const SUITE_VERSION = `${SUITE_FORMAT}.v1`;
 const MOST_TASKS = 500;
 
-export const DEFAULT_SUITE_FILE = "forkpoint.suite.json";
-export const SUITE_GLOB = "**/*.suite.json";
-/** Beside a suite file, holds what a task needs that no commit has. */
-export const TASK_FOLDER = ".forkpoint-tasks";
+export const DEFAULT_SUITE_FILE = `forkpoint${SUITE_SUFFIX}`;
 
 /** How a task's trials are prepared and graded. A task's own value replaces the suite's. */
 const Recipe = Type.Partial(

@@ -1,6 +1,7 @@
 // Turns a comparison into a task of a suite.
 import { dirname, join } from "node:path";
 import { stateOf } from "../evidence/comparison";
+import { TASK_FOLDER } from "../evidence/suite-files";
 import { readBundle, under, writeBundle, type Bundle } from "../platform/bundle";
 import { InputError } from "../platform/errors";
 import { git } from "../platform/git/run";
@@ -9,7 +10,7 @@ import { reopenExperiment } from "../runner/experiment";
 import type { Project } from "../runner/project";
 import { currentGrading } from "../runner/rerun";
 import { readComparison } from "../store/comparisons";
-import { appendTask, nameTask, suiteAt, TASK_FOLDER, type Task } from "./file";
+import { appendTask, nameTask, suiteAt, type Task } from "./file";
 
 const PATCH_FILE = "start.patch";
 const HIDDEN_FOLDER = "hidden";

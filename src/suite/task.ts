@@ -11,7 +11,7 @@ import { resolveCommit } from "../platform/git/revisions";
 import { git, GitError } from "../platform/git/run";
 import { readFilesAt } from "../platform/git/trees";
 import { isPortable, portableWithin, resolvePortable } from "../platform/paths";
-import { recipeOf, TASK_FOLDER, textOfRequest, type Suite, type Task } from "./file";
+import { recipeOf, textOfRequest, type Suite, type Task } from "./file";
 
 /** What is compared, and how. It is the same for every task. */
 export type Design = Pick<
@@ -38,9 +38,7 @@ export async function draftOfTask(
   const commit = await resolveCommit(repository, task.at);
   const patch = task.patch && (await resolvePortable(folder, task.patch, "patch"));
   const tests = grading.hidden && (await resolvePortable(folder, grading.hidden, "hidden"));
-  const own = [suite.path, join(folder, TASK_FOLDER)].flatMap(
-    (path) => portableWithin(repository.root, path) ?? [],
-  );
+  const own = portableWithin(repository.root, suite.path);
   const draft: Draft = {
     ...design,
     variants: design.variants.map((variant) => ({
@@ -55,7 +53,7 @@ export async function draftOfTask(
     copy,
     grading: { ...grading, hidden: tests },
     expectedFiles: task.expectedFiles,
-    leaveOut: [...own, ...(task.leaveOut ?? [])],
+    leaveOut: (task.leaveOut ?? []).concat(own ?? []),
   };
   return { draft, hidden: await hiddenTestsOf(repository, task) };
 }

@@ -1,10 +1,11 @@
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { probeAgent } from "../../agent/probe";
+import { SUITE_SUFFIX } from "../../evidence/suite-files";
 import { InputError } from "../../platform/errors";
 import type { SuiteTarget } from "../../protocol/suite";
 import type { Project } from "../../runner/project";
-import { DEFAULT_SUITE_FILE, readSuite, SUITE_GLOB } from "../../suite/file";
+import { DEFAULT_SUITE_FILE, readSuite } from "../../suite/file";
 import { deleteSuiteRun, listSuiteRuns, readSuiteRun } from "../../suite/runs";
 import { saveAsTask } from "../../suite/save";
 import type { Command, Context } from "../context";
@@ -73,7 +74,7 @@ async function save(context: Context, target?: Target): Promise<void> {
 
 /** The default path where the repository has no suite yet. */
 async function pickSuiteFile({ repository: { root } }: Project): Promise<string | undefined> {
-  const pattern = new vscode.RelativePattern(root, SUITE_GLOB);
+  const pattern = new vscode.RelativePattern(root, `**/*${SUITE_SUFFIX}`);
   const found = await vscode.workspace.findFiles(pattern, "**/node_modules/**");
   if (found.length <= 1) return found[0]?.fsPath ?? join(root, DEFAULT_SUITE_FILE);
   const items = found.map((uri) => ({
