@@ -1,7 +1,7 @@
 // Turns an agent's tool call updates into canonical events.
 import { isDeepStrictEqual } from "node:util";
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { boundedOutput, shorten, type Output, type Redact } from "../platform/process/output";
+import { boundedOutput, bounding, type Output, type Redact } from "../platform/process/output";
 import { callFactsOf, type Roots } from "../trace/canonical";
 import type { CallFacts, TraceEvent } from "../trace/events";
 import type { Quirks } from "./quirks/quirks";
@@ -29,7 +29,7 @@ export interface CallLog {
 export function callLog(roots: Roots, redact: Redact): CallLog {
   const calls = new Map<string, Tracked>();
   const expected = new Map<string, MergedCall>();
-  const storable = (text: string) => shorten(redact(text));
+  const storable = bounding(redact);
 
   const resultOf = ({ call, terminal }: Tracked, { output, exitCode }: ToolUse): Result => {
     const text = terminal ?? boundedOutput(redact);

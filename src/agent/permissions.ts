@@ -5,7 +5,7 @@ import type { RequestPermissionRequest } from "@agentclientprotocol/sdk";
 import type { PermissionRequest } from "../evidence/permissions";
 import { digestOfValue } from "../platform/digest";
 import { isInside } from "../platform/paths";
-import { shorten } from "../platform/process/output";
+import { bounding } from "../platform/process/output";
 import { callFactsOf } from "../trace/canonical";
 import type { CallFacts, ToolKind } from "../trace/events";
 import { fieldsOf, isFields, stringOf } from "../trace/fields";
@@ -57,9 +57,7 @@ export async function questionOf(
   const details =
     kind === "execute" && scope.command ? [] : [facts.argumentsKey, facts.operation ?? title];
   const key = digestOfValue([kind, subject, details, options.map(({ optionId }) => optionId)]);
-  const shown = redactValue({ title, subject, options: choices }, (text) =>
-    shorten(rules.redact(text)),
-  );
+  const shown = redactValue({ title, subject, options: choices }, bounding(rules.redact));
 
   // Never allow_always, which some agents save for every later session.
   const once = options.find((option) => option.kind === "allow_once");

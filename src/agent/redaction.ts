@@ -8,7 +8,7 @@ const SECRET_WORD =
   "(?:(?:api|access|secret|private|signing|encryption)[_-]?key|token|secret|passw(?:or)?d|passphrase|credentials?)";
 const SECRET_FIELD = new RegExp(`(?:${SECRET_WORD}|authorization|cookie)$`, "i");
 const SECRET_VARIABLE =
-  /(?:^|_)(?:KEYS?|PASS|PAT|AUTH|DSN|COOKIE)(?:_|$)|_PWD$|APIKEY|TOKEN(?!S|IZ)|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL/i;
+  /(?:^|_)(?:KEYS?(?:_|$)|(?:PASS|PAT|AUTH|DSN|COOKIE)$)|_PWD$|APIKEY|TOKEN(?!S|IZ)|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL/i;
 /** These say where a secret is, or of what kind. */
 const ABOUT_A_SECRET = /_(?:FILE|PATH|DIR|SOCK|TYPE|METHOD)$|^GIT_CONFIG_KEY_/i;
 
@@ -20,17 +20,18 @@ const PLAIN_WORD = /^(?:default|enabled|disabled|required|undefined)$/i;
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:[^;&|$`]{0,8000}?-----END [A-Z ]{0,40}-----|[\w+/=\\\r\n]*)/;
 
+/** Every repeat has a bound, since one without can overflow the stack on a very long word. */
 const SHAPES = new RegExp(
   [
     PRIVATE_KEY,
-    /\bsk-(?=[\w-]{0,200}[A-Z\d])[\w-]{16,}/,
-    /\b(?:gh[pousr]|github_pat|[sr]k_live|[sr]k_test)_\w{16,}/,
-    /\b(?:npm|hf|gsk)_[A-Za-z\d]{30,}/,
-    /\b(?:glpat|xox[abeprs]|xai)-[\w-]{16,}/,
+    /\bsk-(?=[\w-]{0,200}[A-Z\d])[\w-]{16,8000}/,
+    /\b(?:gh[pousr]|github_pat|[sr]k_live|[sr]k_test)_\w{16,8000}/,
+    /\b(?:npm|hf|gsk)_[A-Za-z\d]{30,8000}/,
+    /\b(?:glpat|xox[abeprs]|xai)-[\w-]{16,8000}/,
     /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-    /\bAIza[\w-]{30,}/,
-    /\bya29\.[\w-]{20,}/,
-    /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+    /\bAIza[\w-]{30,8000}/,
+    /\bya29\.[\w-]{20,8000}/,
+    /(?<![\w-])eyJ[\w-]{8,8000}\.[\w-]{8,8000}\.[\w-]*/,
   ]
     .map(({ source }) => source)
     .join("|"),
@@ -44,9 +45,9 @@ const IS = String.raw`\\?["']?[ \t]{0,3}[:=][ \t]{0,3}\\?["']?`;
 /** The first group is the label, which stays. Code such as `token = nextToken()` stays whole. */
 const LABELLED = [
   new RegExp(String.raw`(authorization${IS}(?:bearer|basic|token) )${VALUE}+`, "gi"),
-  new RegExp(String.raw`(\bBearer )(?=${VALUE}{0,200}\d)${VALUE}{8,}`, "g"),
-  new RegExp(String.raw`(${SECRET_WORD}${IS})(?=${VALUE}{0,200}\d)${VALUE}{8,}`, "gi"),
-  new RegExp(String.raw`((?:_KEY|TOKEN|SECRET|PASSWORD)=["']?)${VALUE}{6,}`, "g"),
+  new RegExp(String.raw`(\bBearer )(?=${VALUE}{0,200}\d)${VALUE}{8,8000}`, "g"),
+  new RegExp(String.raw`(${SECRET_WORD}${IS})(?=${VALUE}{0,200}\d)${VALUE}{8,8000}`, "gi"),
+  new RegExp(String.raw`((?:_KEY|TOKEN|SECRET|PASSWORD)=["']?)${VALUE}{6,8000}`, "g"),
   new RegExp(String.raw`(://[\w.%+-]{0,100}:)[\w.~+=!%^*-]{1,200}(?=@)`, "g"),
 ];
 
@@ -104,7 +105,7 @@ function secretsIn(file: string): string[] {
   const named = [...entries].flatMap(([, name = "", double, single, bare = ""]) =>
     isSecretVariable(name) || SECRET_FIELD.test(name) ? [double ?? single ?? bare] : [],
   );
-  const words = file.match(/[A-Za-z\d+/]{24,}/g) ?? [];
+  const words = file.match(/[A-Za-z\d+/]{24,8000}/g) ?? [];
   return [...named, ...words.filter((word) => /\d\D+\d\D+\d/.test(word))];
 }
 

@@ -97,7 +97,8 @@ async function prepare({ request, stopper, transcript, turn, log }: Session, pro
     progress.agent = agent;
     const opened = await unlessAborted(openSession(agent, request.root), signal);
     const options = sessionOptions(agent, opened);
-    Object.assign(progress, { sessionId: opened.sessionId, options });
+    progress.sessionId = opened.sessionId;
+    progress.options = options;
     progress.applied = await unlessAborted(applySettings(options, request, agent.quirks), signal);
     return { agent, sessionId: opened.sessionId, options, applied: progress.applied };
   } finally {

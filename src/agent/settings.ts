@@ -3,7 +3,7 @@
 import { RequestError } from "@agentclientprotocol/sdk";
 import type { PermissionPolicy } from "../evidence/permissions";
 import type { OfferedOption, Setting } from "../evidence/report";
-import { isSignInError } from "./endings";
+import { endingOfError, isSignInError } from "./endings";
 import { notOffered, offers, type SessionOptions } from "./options";
 import type { Quirks } from "./quirks/quirks";
 import { usageByModel, type PromptAnswer } from "./responses";
@@ -90,7 +90,7 @@ async function trySetting(options: SessionOptions, id: string, value: string) {
     return undefined;
   } catch (error) {
     if (!(error instanceof RequestError) || isSignInError(error)) throw error;
-    return `The agent refused the ${id} "${value}": ${error.message}`;
+    return `The agent refused the ${id} "${value}": ${endingOfError(error).detail ?? ""}`;
   }
 }
 

@@ -1,6 +1,6 @@
 // All that a session leaves in its trajectory passes through here, and is redacted on the way.
 import type { ContentChunk, Cost, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { shorten } from "../platform/process/output";
+import { bounding } from "../platform/process/output";
 import type { TraceEvent } from "../trace/events";
 import { fieldsOf, stringOf } from "../trace/fields";
 import { callLog, type CallLog } from "./calls";
@@ -77,7 +77,7 @@ export function transcriptOf(
       const { params, result } = fieldsOf(message);
       const sessionId = stringOf(fieldsOf(params ?? result).sessionId);
       const facts = { direction, method, sessionId, frame: withoutPieces(message) };
-      emit({ type: "protocol-frame", ...redactValue(facts, (text) => shorten(redact(text))) });
+      emit({ type: "protocol-frame", ...redactValue(facts, bounding(redact)) });
     },
     update(update, quirks) {
       const trouble = quirks.troubleIn?.(update);

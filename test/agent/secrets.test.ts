@@ -58,6 +58,7 @@ describe("redaction", () => {
       MAX_TOKENS: "100000",
       SSH_AUTH_SOCK: "/run/ssh",
       USE_AUTH: "true",
+      AUTH_PROVIDER: "anthropic",
     };
     const spellings = [secret, JSON.stringify(secret), encodeURIComponent(secret), btoa(secret)];
     expect(redactorFor(env)(spellings.join(" "))).toBe(
@@ -75,6 +76,13 @@ describe("redaction", () => {
       `development${", [redacted]".repeat(4)}`,
     );
   });
+
+  test.each(["token=1", "sk-1", "Bearer 1", PEM.slice(0, 40)])(
+    "copes with a word as long as a frame after %#",
+    (label) => {
+      expect(byShape(label + "a".repeat(3e7)).slice(0, 30)).toContain("[redacted]");
+    },
+  );
 
   test("blanks secret-named fields of a value, and keeps counts", () => {
     const value = {

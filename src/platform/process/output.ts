@@ -9,16 +9,32 @@ export const SECRET_MARGIN = 8192;
 
 export interface Output {
   add: (text: string) => void;
-  /** Redacted, without terminal colours, and with a note where the middle was left out. */
+  /** Redacted, with a note where the middle was left out. */
   text: () => string;
 }
 
+/** For what a program prints. Colours go first, since one may begin in the middle of a secret. */
 export function boundedOutput(redact: Redact, limit: number = LIMITS.outputBytes): Output {
-  const kept = Math.floor(limit / 2) + SECRET_MARGIN;
-  const clean = (text: string) => redact(stripVTControlCharacters(text));
+  return collector((text) => redact(stripVTControlCharacters(text)), limit);
+}
+
+/** Redacts as `redact` does, and also leaves out the middle of a long text. */
+export function bounding(redact: Redact): Redact {
+  return (text) => {
+    const output = collector(redact, LIMITS.outputBytes);
+    output.add(text);
+    return output.text();
+  };
+}
+
+function collector(redact: Redact, limit: number): Output {
+  const half = Math.floor(limit / 2);
+  const kept = half + SECRET_MARGIN;
   let head = "";
   let tail = "";
   let length = 0;
+  const aroundGap = (start: string, end: string, whole: number) =>
+    `${start}\n[${whole - start.length - end.length} characters left out]\n${end}`;
   return {
     add(text) {
       const room = kept - head.length;
@@ -28,19 +44,13 @@ export function boundedOutput(redact: Redact, limit: number = LIMITS.outputBytes
       length += text.length;
     },
     text() {
-      if (length <= 2 * kept) return shorten(clean(head + tail), limit);
-      const start = clean(head).slice(0, -SECRET_MARGIN);
-      return joinAroundGap(start, clean(tail.slice(-kept)).slice(SECRET_MARGIN), length);
+      if (length > 2 * kept) {
+        const start = redact(head).slice(0, -SECRET_MARGIN);
+        return aroundGap(start, redact(tail.slice(-kept)).slice(SECRET_MARGIN), length);
+      }
+      const text = redact(head + tail);
+      if (text.length <= limit) return text;
+      return aroundGap(text.slice(0, half), text.slice(-half), text.length);
     },
   };
-}
-
-/** For text that is already redacted. */
-export function shorten(text: string, limit: number = LIMITS.outputBytes): string {
-  if (text.length <= limit) return text;
-  return joinAroundGap(text.slice(0, limit / 2), text.slice(-limit / 2), text.length);
-}
-
-function joinAroundGap(start: string, end: string, length: number): string {
-  return `${start}\n[${length - start.length - end.length} characters left out]\n${end}`;
 }

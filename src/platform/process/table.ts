@@ -22,7 +22,7 @@ interface Search {
 
 /** At least every live process that started after `spawnedAt`. */
 export async function listProcesses({ marker, spawnedAt }: Search): Promise<ProcessRow[]> {
-  if (process.platform === "linux") return listFromProc(marker);
+  if (process.platform === "linux") return listFromProc({ marker, spawnedAt });
   if (process.platform !== "win32") return listFromPs(["-A", "-E", "-ww"], marker);
   // Windows keeps the id of a dead parent, so an older process may seem to be the child of ours.
   const clockTickMs = 16;
@@ -39,9 +39,10 @@ export async function findProcess(pid: number): Promise<ProcessRow | undefined> 
 }
 
 /** These files live in memory, where a blocking read costs a fraction of an awaited one. */
-function listFromProc(marker: string): ProcessRow[] {
-  // A host and its watchdog are older than all their trees, so nothing older needs a closer look.
-  const since = rowFromProc(process.pid)?.started ?? 0;
+function listFromProc({ marker, spawnedAt }: Search): ProcessRow[] {
+  // Start times count hundredths of a second from the boot, so this process serves as the landmark.
+  const headStartMs = Math.max(0, performance.timeOrigin - spawnedAt);
+  const since = (rowFromProc(process.pid)?.started ?? 0) - headStartMs / 10 - 1;
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((name) => rowFromProc(Number(name)) ?? [])
