@@ -1,7 +1,7 @@
 // What a contrast may conclude follows from how its lanes differ, never from what its author says.
 import { Type, type Static } from "@sinclair/typebox";
 import { freshLanes, type Definition, type FreshLane, type Lane } from "./definition";
-import { evaluateObservedLane, MISSING_WORDS } from "./observed";
+import { decisiveGapOf } from "./observed";
 import { listOf } from "./phrases";
 import { oneOf } from "./shapes";
 
@@ -39,11 +39,8 @@ export function attributionOf(
 
   const [gap] = lanes
     .filter((lane) => lane.origin === "observed")
-    .flatMap((lane) => evaluateObservedLane(definition, lane, environmentReceipt).missing);
-  if (gap) {
-    const detail = `The Reference is context only: ${MISSING_WORDS[gap]}.`;
-    return descriptive("observed-lane-not-matched", detail);
-  }
+    .flatMap((lane) => decisiveGapOf(definition, lane, environmentReceipt) ?? []);
+  if (gap) return descriptive("observed-lane-not-matched", gap);
   if (lanes.length !== 2 || freshLanes({ lanes }).length !== 2) {
     return descriptive("lane-count", "A verdict needs exactly two fresh runs.");
   }

@@ -65,6 +65,16 @@ export function evaluateObservedLane(
   return { laneId: lane.id, matched: missing.length === 0, missing };
 }
 
+/** Why a recorded run is context only, in a sentence, or undefined if it is matched. */
+export function decisiveGapOf(
+  definition: Definition,
+  lane: ObservedLane,
+  environmentReceipt?: string,
+): string | undefined {
+  const [gap] = evaluateObservedLane(definition, lane, environmentReceipt).missing;
+  return gap && `The Reference is context only: ${MISSING_WORDS[gap]}.`;
+}
+
 function knownToEqual(recorded: string | undefined, fresh: string | undefined): boolean {
   return recorded !== undefined && recorded === fresh;
 }

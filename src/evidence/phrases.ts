@@ -19,9 +19,17 @@ export function dollars(amount: number): string {
   return `$${amount === 0 || amount >= 0.1 ? amount.toFixed(2) : amount.toPrecision(2)}`;
 }
 
-/** "+12", "−3" or "0". A tenth shows where rounding would hide which side of zero it is on. */
-export function signed(points: number): string {
-  if (points === 0) return "0";
-  const size = Math.abs(points);
-  return `${points > 0 ? "+" : "−"}${size < 1 ? Math.max(size, 0.1).toFixed(1) : Math.round(size)}`;
+/** "12 points". A tenth shows where rounding would hide that there is any. */
+export function points(amount: number): string {
+  return countOf(rounded(amount), "point");
+}
+
+/** "+12", "−3" or "0". */
+export function signed(amount: number): string {
+  const size = rounded(Math.abs(amount));
+  return size === 0 ? "0" : `${amount > 0 ? "+" : "−"}${size}`;
+}
+
+function rounded(amount: number): number {
+  return amount < 1 ? Math.round(amount * 10) / 10 : Math.round(amount);
 }
