@@ -56,7 +56,7 @@ export type ToWorkbench =
   | { type: "ownership"; runsHere: boolean }
   | { type: "focus"; focus: TrialFocus }
   | { type: "sessions"; sessions: [SessionSummary, SessionSummary] }
-  | { type: "results"; name: string; result: FrozenResult }
+  | { type: "results"; result: FrozenResult }
   | { type: "failure"; message: string }
   | TraceBatch
   | { type: "call"; traceId: string; callId: string; body: CallBody };

@@ -27,23 +27,12 @@ function Workbench() {
   const crash: unknown = useErrorBoundary((error) => console.error(error))[0];
 
   host.useMessages((message) => {
-    switch (message.type) {
-      case "identity":
-        return setTabId(message.tabId);
-      case "ownership":
-        return setRunsHere(message.runsHere);
-      case "focus":
-        return setFocus(message.focus);
-      case "trace":
-      case "call":
-        return receiveTraceMessage(message);
-      case "comparison":
-        return setSubject((last) => ({ type: "comparison", comparison: merged(last, message) }));
-      case "sessions":
-      case "results":
-      case "failure":
-        return setSubject(message);
-    }
+    if (message.type === "identity") setTabId(message.tabId);
+    else if (message.type === "ownership") setRunsHere(message.runsHere);
+    else if (message.type === "focus") setFocus(message.focus);
+    else if (message.type === "trace" || message.type === "call") receiveTraceMessage(message);
+    else if (message.type !== "comparison") setSubject(message);
+    else setSubject((last) => ({ type: "comparison", comparison: merged(last, message) }));
   });
   useEffect(() => {
     if (tabId) host.saveState({ tabId, view });

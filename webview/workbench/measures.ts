@@ -17,6 +17,11 @@ export function duration(milliseconds: number): string {
   return prettyMilliseconds(milliseconds, { secondsDecimalDigits: milliseconds < 60_000 ? 1 : 0 });
 }
 
+/** A figure that was not recorded is a dash, never a zero. */
+export function recorded(value: number | undefined, format: (value: number) => string): string {
+  return value === undefined ? "–" : format(value);
+}
+
 export const MEASURES: Measure[] = [
   {
     title: "Time",

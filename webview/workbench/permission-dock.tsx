@@ -20,7 +20,7 @@ export function PermissionDock({ runs, canAnswer }: { runs: Run[]; canAnswer: bo
       ),
     ),
   );
-  // A new request goes to the end: one that moved the others could get a click meant for another.
+  // A new request goes on top: one that moved the others could get a click meant for another.
   const [arrivals] = useState(() => new Map<string, number>());
   for (const each of pending) arrivals.set(keyOf(each), arrivals.get(keyOf(each)) ?? arrivals.size);
   pending.sort((a, b) => (arrivals.get(keyOf(a)) ?? 0) - (arrivals.get(keyOf(b)) ?? 0));

@@ -37,6 +37,8 @@ export const FIRST_VIEW: View = {
 /** Shows every row again, for a jump to a call that a filter might hide. */
 export const UNFILTERED = { filter: "", diffOnly: false, turn: 0 };
 
+export const UNSELECTED = { selection: undefined, resource: undefined };
+
 export type ChangeView = (change: Partial<View>) => void;
 
 export const ViewContext = createContext<[View, ChangeView]>([FIRST_VIEW, () => undefined]);

@@ -46,9 +46,10 @@ export async function compareTrials(
   const changes = await changesBetween(repository, before.commit, after.commit);
   const diffs = narrowed(changes, path).map(diffsBetween(repository.root, before, after));
   if (diffs.length === 0) {
-    return tell(`${nameOf(left)} and ${nameOf(right)} left ${path ?? "every file"} the same.`);
+    tell(`${nameOf(left)} and ${nameOf(right)} left ${path ?? "every file"} the same.`);
+  } else {
+    await show(diffs, path !== undefined, `${nameOf(left)} ↔ ${nameOf(right)}`, placement);
   }
-  await show(diffs, path !== undefined, `${nameOf(left)} ↔ ${nameOf(right)}`, placement);
 }
 
 /** The edit that a call recorded, which may be a snippet of each file. */
@@ -58,8 +59,8 @@ export async function openEdits(line: EventLine, name: string, placement?: Place
     const before = oldText === undefined ? undefined : side("oldText");
     return { path, before, after: side("newText") };
   });
-  if (diffs.length === 0) return tell("This call did not record the text of its edit.");
-  await show(diffs, diffs.length === 1, `an edit by ${name}`, placement);
+  if (diffs.length === 0) tell("This call did not record the text of its edit.");
+  else await show(diffs, diffs.length === 1, `an edit by ${name}`, placement);
 }
 
 async function openAgainstCheckpoint(trial: NamedTrial, path?: string, placement?: Placement) {
@@ -68,9 +69,10 @@ async function openAgainstCheckpoint(trial: NamedTrial, path?: string, placement
   const diffs = narrowed(work.changes, path).map(diffOf);
   const soFar = trial.attempt.result ? "" : " so far";
   if (diffs.length === 0) {
-    return tell(`${nameOf(trial)} has saved no change${path ? ` to ${path}` : ""}${soFar}.`);
+    tell(`${nameOf(trial)} has saved no change${path ? ` to ${path}` : ""}${soFar}.`);
+  } else {
+    await show(diffs, path !== undefined, `Checkpoint ↔ ${nameOf(trial)}${soFar}`, placement);
   }
-  await show(diffs, path !== undefined, `Checkpoint ↔ ${nameOf(trial)}${soFar}`, placement);
 }
 
 async function workOf(trial: NamedTrial): Promise<Omit<Result, "ref">> {

@@ -1,5 +1,6 @@
 // A comparison as a tab's content. It follows the log on disk, so it neither knows nor cares which
 // process is writing it.
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { roleOf } from "../../evidence/comparability";
 import type { Attempt, Comparison } from "../../evidence/comparison";
@@ -7,7 +8,7 @@ import { messageOf } from "../../platform/errors";
 import type { ComparisonRequest } from "../../protocol/workbench";
 import type { Project } from "../../runner/project";
 import { followComparison } from "../../store/comparisons";
-import { referencePath, trajectoryPath } from "../../store/store";
+import { logPath, referencePath, trajectoryPath } from "../../store/store";
 import type { Context } from "../context";
 import { compareTrials, openChanges, openFileDiff, type Placement } from "../diffs/open";
 import { uriOf } from "../diffs/provider";
@@ -33,7 +34,7 @@ export class ComparisonContent implements Content {
   }
 
   start(post: Post, signal: AbortSignal): void {
-    const { runs } = this.context;
+    const { runs, comparisonsChanged } = this.context;
     // The fold shares what did not change, so only new objects need to be sent.
     const sent = new WeakSet<Attempt>();
     const postComparison = (latest: Comparison) => {
@@ -49,6 +50,10 @@ export class ComparisonContent implements Content {
     const subscriptions = vscode.Disposable.from(
       followComparison(this.project.store, this.id, postComparison, postFailure),
       runs.onDidChange(postOwnership),
+      comparisonsChanged.event(() => {
+        if (!existsSync(logPath(this.project.store, this.id)))
+          postFailure("This comparison was deleted.");
+      }),
     );
     signal.addEventListener("abort", () => void subscriptions.dispose());
   }
@@ -78,7 +83,8 @@ export class ComparisonContent implements Content {
         return vscode.commands.executeCommand(`forkpoint.${request.command}`, target);
       }
       case "answer":
-        return this.context.runs.answer(this.id, request);
+        this.context.runs.answer(this.id, request);
+        return;
       case "open-changes":
         return request.file
           ? openFileDiff(this.trial(request.runId), request.file, placement)

@@ -1,5 +1,6 @@
 // Tabs on files that belong to no comparison: two sessions, or a frozen result.
-import { mkdtemp, rm } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
@@ -26,8 +27,9 @@ export async function pickFile(title: string, near?: string): Promise<string | u
 /** A worker rewrites each session as a trajectory, which then reads like any trial's. */
 export async function sessionsContent(context: Context, paths: [string, string]): Promise<Content> {
   const folder = await mkdtemp(join(tmpdir(), "forkpoint-sessions-"));
-  const remove = () => rm(folder, { recursive: true, force: true });
-  const removal = context.own(new vscode.Disposable(() => context.inBackground(remove())));
+  // A closing window does not wait for promises.
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  const removal = context.own(new vscode.Disposable(remove));
   const spool = async (path: string, traceId: string): Promise<SessionSummary> => {
     const job = startJob(tmpdir(), "spoolSession", { path, into: join(folder, traceId) });
     return { ...(await job.done), traceId, name: basename(path) };
@@ -56,10 +58,9 @@ export async function sessionsContent(context: Context, paths: [string, string])
 
 export async function resultsContent(path: string): Promise<Content> {
   const result = await readDocument(path, FrozenResult, "result");
-  const name = basename(path);
   return {
     subject: { type: "results", path },
-    title: plainText(`Results: ${name}`),
-    start: (post) => post({ type: "results", name, result }),
+    title: plainText(`Results: ${basename(path)}`),
+    start: (post) => post({ type: "results", result }),
   };
 }

@@ -127,5 +127,6 @@ async function serve(
 
 /** The keyboard stays in the Workbench, so that one can walk from edit to edit. */
 function beside({ viewColumn = vscode.ViewColumn.One }: vscode.WebviewPanel): Placement {
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- columns count from 1
   return { viewColumn: viewColumn + 1, preserveFocus: true, preview: true };
 }

@@ -2,6 +2,7 @@
 import type { Aggregate } from "../../../src/evidence/aggregate";
 import type { ContrastResult } from "../../../src/evidence/compare-set";
 import { dollars, percent, signed } from "../../../src/evidence/phrases";
+import { recorded } from "../measures";
 import { RunName, Section } from "../parts";
 import { aggregateOf, freshRuns, shortNameOf, type Run, type Scene } from "../runs";
 import { Axis, IntervalMark, PlotRow } from "./plot";
@@ -87,8 +88,7 @@ function Yields({ rows }: { rows: Row[] }) {
   const most = Math.max(...rows.map(({ passAtK }) => passAtK.length));
   const ks = [1, 3, 5, 10].filter((k) => k <= most);
   const hasCost = rows.some(({ totalCostUsd }) => totalCostUsd !== undefined);
-  const shown = (value: number | undefined, format: (value: number) => string) =>
-    value === undefined ? "–" : format(value);
+
   return (
     <table class="figures">
       <thead>
@@ -110,12 +110,12 @@ function Yields({ rows }: { rows: Row[] }) {
               <RunName run={run} />
             </th>
             {ks.map((k) => (
-              <td key={k}>{shown(passAtK[k - 1], percent)}</td>
+              <td key={k}>{recorded(passAtK[k - 1], percent)}</td>
             ))}
-            <td>{shown(meanScore, (score) => score.toFixed(0))}</td>
+            <td>{recorded(meanScore, (score) => score.toFixed(0))}</td>
             {hasCost && (
               <td>
-                {shown(costPerPassedTrialUsd, dollars)}
+                {recorded(costPerPassedTrialUsd, dollars)}
                 {costSource === "computed" && <span class="muted"> computed</span>}
               </td>
             )}

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { describeLane } from "../../../src/evidence/attribution";
 import { STATUS_WORDS, type ContrastResult } from "../../../src/evidence/compare-set";
 import { stateOf, type Comparison } from "../../../src/evidence/comparison";
+import { isDecisive } from "../../../src/evidence/ladder";
 import type { Stop } from "../../../src/evidence/log";
 import { outlookOf } from "../../../src/evidence/power";
 import { progressOf, STATUS_LOOKS } from "../../../src/protocol/looks";
@@ -48,15 +49,32 @@ export function Verdicts({ scene }: { scene: Scene }) {
 
 function Verdict({ scene, contrast }: { scene: Scene; contrast: ContrastResult }) {
   const { comparison, runs, set } = scene;
-  const { status, headline, notes, treatment, lanes } = contrast;
-  const isOpen =
-    stateOf(comparison) === "running" &&
-    (status === "insufficient_evidence" || status === "infrastructure_error");
+  const { status, treatment, lanes } = contrast;
+  const isDescriptive = status === "descriptive";
   // The sentence speaks of the contrast's own Baseline and Candidate, whatever is in focus.
-  const candidate = lanes[1] && describeLane(comparison.definition, lanes[1]);
   const isFocused = lanes[0] === runs.left.id && lanes[1] === runs.right.id;
-  const needsKey = status !== "descriptive" && !isFocused;
-  const isMinor = status === "descriptive" && set.contrasts.length > 1;
+  const candidate = !isFocused && !isDescriptive && lanes[1];
+  const key = candidate
+    ? ` · the Candidate here is ${describeLane(comparison.definition, candidate)}`
+    : "";
+  return (
+    <VerdictCard
+      {...contrast}
+      about={treatment + key}
+      isOpen={stateOf(comparison) === "running" && !isDescriptive && !isDecisive(status)}
+      isMinor={isDescriptive && set.contrasts.length > 1}
+    />
+  );
+}
+
+interface VerdictCardProps extends Pick<ContrastResult, "status" | "headline" | "notes"> {
+  about: string;
+  /** Trials are still coming in. */
+  isOpen?: boolean;
+  isMinor?: boolean;
+}
+
+export function VerdictCard({ status, headline, notes, about, isOpen, isMinor }: VerdictCardProps) {
   return (
     <article
       class="verdict"
@@ -71,15 +89,18 @@ function Verdict({ scene, contrast }: { scene: Scene; contrast: ContrastResult }
         ) : (
           <StatusLabel status={status} />
         )}
-        <span class="muted">
-          {treatment}
-          {needsKey && ` · the Candidate here is ${candidate ?? ""}`}
-        </span>
+        <span class="muted">{about}</span>
       </p>
-      <h2>{isOpen ? headline : headline.replace(`${STATUS_WORDS[status]}: the`, "The")}</h2>
+      <h2>{isOpen ? headline : withoutOpening(headline, `${STATUS_WORDS[status]}: `)}</h2>
       {notes.length > 0 && <p class="muted">{notes.join(" ")}</p>}
     </article>
   );
+}
+
+/** The status stands just above the sentence, so the sentence need not repeat it. */
+function withoutOpening(sentence: string, opening: string): string {
+  if (!sentence.startsWith(opening)) return sentence;
+  return sentence.charAt(opening.length).toUpperCase() + sentence.slice(opening.length + 1);
 }
 
 function Outlook({ comparison: { definition } }: { comparison: Comparison }) {

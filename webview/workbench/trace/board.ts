@@ -1,11 +1,11 @@
 // Two runs, loaded and aligned: what the parts of the Trace view share.
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { firstDivergence, phasesOf, type Divergence, type Phase } from "../../../src/trace/phases";
 import { resourceTypeOf } from "../../../src/trace/resources";
 import type { Call } from "../../../src/trace/trace";
 import type { Runs, Sides, TracedRun } from "../runs";
 import { useTrace, type LoadedTrace } from "../traces";
-import type { Selection, View } from "../view";
+import { useView, type Selection } from "../view";
 import { covers, useAlignment, type Alignment } from "./alignment";
 import { callOf, filtered, lineFinder, linesOf, type Line } from "./lines";
 
@@ -25,7 +25,8 @@ export interface Board {
   selectedPlace?: number;
 }
 
-export function useBoard(runs: Runs<TracedRun>, view: View): Board {
+export function useBoard(runs: Runs<TracedRun>): Board {
+  const [view, change] = useView();
   const ids = { left: runs.left.traceId, right: runs.right.traceId };
   const [left, right] = [useTrace(ids.left), useTrace(ids.right)];
   const traces = { left, right };
@@ -46,11 +47,29 @@ export function useBoard(runs: Runs<TracedRun>, view: View): Board {
     () => (shown === lines ? findInAll : lineFinder(shown, ids)),
     [shown, findInAll],
   );
+  const isAligned = covers(alignment, { left: left.calls, right: right.calls });
+  const selected = lines[findInAll(view.selection) ?? -1];
+
+  // Once a newly chosen trace has a counterpart, the selection can outlive the other trace too.
+  const isSettled = isAligned && left.progress !== "loading" && right.progress !== "loading";
+  useEffect(() => {
+    const names = (id = "") => id in (view.selection?.indexByTrace ?? {});
+    if (!selected || !isSettled || (names(ids.left) && names(ids.right))) return;
+    change({ selection: selecting({ runs, traces }, selected).selection });
+  }, [selected, isSettled]);
+
+  const selectedPlace = findInShown(view.selection);
   return {
-    ...{ runs, traces, alignment, phases, divergence, lines, shown },
-    isAligned: covers(alignment, { left: left.calls, right: right.calls }),
-    selected: lines[findInAll(view.selection) ?? -1],
-    selectedPlace: findInShown(view.selection),
+    runs,
+    traces,
+    alignment,
+    isAligned,
+    phases,
+    divergence,
+    lines,
+    shown,
+    selected,
+    selectedPlace,
   };
 }
 
@@ -64,7 +83,8 @@ export function useDivergence(left: LoadedTrace, right: LoadedTrace): Divergence
     if (left.calls.length + right.calls.length === 0) return undefined;
     const found = firstDivergence(left.calls, right.calls);
     if (!found) return undefined;
-    const isKnown = ({ progress }: LoadedTrace, next: unknown) => next ?? progress === "complete";
+    const isKnown = ({ progress }: LoadedTrace, next?: object) =>
+      next !== undefined || progress === "complete";
     if (![left, right].every((trace) => isKnown(trace, trace.calls[found.call]))) return undefined;
     const hasPhase = isKnown(left, found.phase?.left) && isKnown(right, found.phase?.right);
     return hasPhase ? found : { call: found.call };

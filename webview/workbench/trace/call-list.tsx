@@ -29,7 +29,8 @@ export function CallList({ board }: { board: Board }) {
       const call = line && callOf(line, traces, side);
       const { traceId } = board.runs[side];
       if (!traceId || !call?.editedPaths.length) continue;
-      return host.post({ type: "open-call", traceId, callId: call.id, part: "edits" });
+      host.post({ type: "open-call", traceId, callId: call.id, part: "edits" });
+      return;
     }
   }
 

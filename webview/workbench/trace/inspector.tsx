@@ -1,4 +1,4 @@
-// What the selected row holds, under the list: a message in full, or a call's chain and bodies.
+// What the selected row holds, under the list: a message, or a call's chain and bodies.
 import type { Preview } from "../../../src/protocol/workbench";
 import type { Call } from "../../../src/trace/trace";
 import { IconButton, LinkButton, Notice } from "../../controls";
@@ -7,18 +7,21 @@ import { duration } from "../measures";
 import { changeTo, compareWork, hasWork, PatchLink } from "../patches";
 import { SIDES, type Side } from "../runs";
 import { useCallBody } from "../traces";
-import { useView } from "../view";
+import { UNSELECTED, useView } from "../view";
 import { fileOf, type Board } from "./board";
 import { voiceOf } from "./call-list";
 import { Chains } from "./chains";
 import { callOf, messageOf, type Line } from "./lines";
+
+/** Far more than an agent says at once, unless it is flooding. */
+const MESSAGE_LENGTH = 50_000;
 
 export function Inspector({ board, line }: { board: Board; line: Line }) {
   const [, change] = useView();
   return (
     <section class="inspector" aria-label="Selection" tabIndex={0}>
       <div class="close">
-        <IconButton icon="close" label="Close" onClick={() => change({ selection: undefined })} />
+        <IconButton icon="close" label="Close" onClick={() => change(UNSELECTED)} />
       </div>
       {line.type === "call" && <Chains board={board} line={line} />}
       {line.type === "call" && <Patches board={board} line={line} />}
@@ -71,7 +74,10 @@ function Details({ board, line, side }: { board: Board; line: Line; side: Side }
           <h3>
             {voiceOf(message).name} <span class="muted">· turn {message.turn}</span>
           </h3>
-          <p class="prose">{message.text}</p>
+          <p class="prose">{message.text.slice(0, MESSAGE_LENGTH)}</p>
+          {message.text.length > MESSAGE_LENGTH && (
+            <p class="muted">The rest of it is in the trajectory.</p>
+          )}
         </>
       )}
     </div>

@@ -3,7 +3,7 @@ import type { TargetedKeyboardEvent } from "preact";
 import { countOf } from "../../../src/evidence/phrases";
 import { Checkbox, Dropdown, Icon, IconButton, Segments, TextField } from "../../controls";
 import { SIDES, type Runs, type Side, type TracedRun } from "../runs";
-import { useView } from "../view";
+import { UNSELECTED, useView } from "../view";
 import { selecting, useBoard, type Board } from "./board";
 import { CallList } from "./call-list";
 import { Inspector } from "./inspector";
@@ -25,12 +25,14 @@ const CAVEATS = {
 
 export function TraceView({ runs }: { runs: Runs<TracedRun> }) {
   const [view, change] = useView();
-  const board = useBoard(runs, view);
+  const board = useBoard(runs);
 
   function toDifference(step: 1 | -1) {
     const { shown, traces, selectedPlace = step > 0 ? -1 : shown.length } = board;
     for (let place = selectedPlace + step, line; (line = shown[place]); place += step) {
-      if (differs(line, traces)) return change(selecting(board, line));
+      if (!differs(line, traces)) continue;
+      change(selecting(board, line));
+      return;
     }
   }
 
@@ -42,7 +44,7 @@ export function TraceView({ runs }: { runs: Runs<TracedRun> }) {
       p: () => toDifference(-1),
       "/": () => event.currentTarget.querySelector<HTMLElement>(".filter > *")?.focus(),
       Escape: () => {
-        change({ selection: undefined, resource: undefined });
+        change(UNSELECTED);
         event.currentTarget.querySelector<HTMLElement>(".virtual-list")?.focus();
       },
     };
