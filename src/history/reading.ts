@@ -61,8 +61,7 @@ export function startReading(
           if (waiting.push(record) > RECORDS_TO_RECOGNISE) return;
           continue;
         }
-        if (waiting.length > 0)
-          for (const earlier of waiting.splice(0)) read(earlier, reading.format);
+        while (waiting.length > 0) read(waiting.shift(), reading.format);
         read(record, reading.format);
       }
       yield transcript.take();
@@ -95,8 +94,9 @@ export function startReading(
 /** Catalogs may wrap each line in `{"event": …}`. */
 function unwrapped(value: unknown): Fields | undefined {
   if (!isFields(value)) return undefined;
-  const isWrapper = isFields(value.event) && value.type !== "stream_event" && value.type !== "RAW";
-  return isWrapper && isFields(value.event)
-    ? { timestamp: value.timestamp, ...value.event }
+  const { event, type, timestamp } = value;
+  // These two types hold another protocol's event.
+  return isFields(event) && type !== "stream_event" && type !== "RAW"
+    ? { timestamp, ...event }
     : value;
 }

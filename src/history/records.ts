@@ -93,7 +93,10 @@ function recordsOfText(text: string): Batch {
 /** Where the one JSON document in `text` starts, or undefined if it holds a value on each line. */
 function documentStart(text: string): number | undefined {
   const first = FIRST_VALUE.exec(text);
-  return first && OPENS_DOCUMENT.test(first[0]) ? first.index : undefined;
+  if (!first || !OPENS_DOCUMENT.test(first[0])) return undefined;
+  // No object goes on with another object, so this is a line that was cut after a comma.
+  const isCutLine = /^\{.*,\n$/.test(first[0]) && text[first.index + first[0].length] === "{";
+  return isCutLine ? undefined : first.index;
 }
 
 function addLine(batch: Batch, line: string): void {

@@ -314,9 +314,9 @@ describe("Codex's long commands", () => {
 
 describe("messy files", () => {
   it("count damaged, unknown and cut lines, and keep the rest", async () => {
-    const text = `Warning: noise\n{"type":"from-the-future"}\n\n42\n${recording("claude.jsonl")}{"type":"user","mess`;
+    const text = `Warning: noise\n{"cut":1,\n{"type":"from-the-future"}\n\n42\n${recording("claude.jsonl")}{"type":"user","mess`;
     const { trace, skippedLines } = await read(text);
-    expect([callsIn(trace), skippedLines]).toEqual([STORY, 4]);
+    expect([callsIn(trace), skippedLines]).toEqual([STORY, 5]);
   });
 
   it("keep what a document held before it was cut", async () => {

@@ -44,7 +44,7 @@ export function typedIn(content: unknown): [text: string, marks: Mark[]] {
     .replace(AFTER_REQUEST, "")
     .trim();
   const hasMedia = listOf(content).some(
-    (part) => part.inlineData ?? /image|document|file/i.test(stringOf(part.type) ?? ""),
+    (part) => "inlineData" in part || /image|document|file/i.test(stringOf(part.type) ?? ""),
   );
   return [text, hasMedia || text !== given ? ["attachments"] : []];
 }
