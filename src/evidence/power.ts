@@ -2,19 +2,15 @@
 import { attributionOf } from "./attribution";
 import { freshLanes, type Definition } from "./definition";
 import { climb, STATUS_AT, type Rule, type Status } from "./ladder";
-import { LIMITS } from "./limits";
 import { countOf, percent, points } from "./phrases";
 import { DEFAULT_POLICY, type DecisionPolicy } from "./policy";
 import { stratumOf, type Sides } from "./rounds";
 import { levelsAfter } from "./stats/boundary";
 import { sum } from "./stats/difference";
 import type { Trial } from "./trials";
-import { decidableContrasts, ruleOf } from "./verdict";
+import { decidableContrasts } from "./verdict";
 
-export interface PowerQuestion {
-  /** True pass rates, from 0 to 1. */
-  baseline: number;
-  candidate: number;
+export interface Plan {
   /** The cap per variant. */
   trials: number;
   /** How many candidates share the 5%. The answer is for one of them. */
@@ -30,10 +26,9 @@ export interface Power {
   meanTrials: number;
 }
 
-export function power(question: PowerQuestion): Power {
-  const { trials, candidates = 1, policy, earlyStop = true } = question;
-  const rule = { policy: { ...DEFAULT_POLICY, ...policy }, family: candidates, levelsAfter };
-  return enumerate(question, statusTable(rule, trials, earlyStop));
+/** `baseline` and `candidate` are the true pass rates, from 0 to 1. */
+export function power(question: Plan & Sides<number>): Power {
+  return enumerate(question, statusTable(question));
 }
 
 /** What Run can conclude and detect, and the agent runs that it spends, a sentence each. */
@@ -50,22 +45,24 @@ export function outlookOf(definition: Definition): string[] {
   }
   const compared = lanes.filter(({ id }) => decidable.some((each) => each.lanes.includes(id)));
   const trials = Math.min(...compared.map((lane) => lane.trials));
-  const canStop = definition.earlyStop && trials > definition.policy.minimumMatchedPairs;
+  const { policy, earlyStop } = definition;
+  const canStop = earlyStop && trials > policy.minimumMatchedPairs;
   return [
     canStop ? `It spends up to ${runs}, and stops once it is decided.` : `It spends ${runs}.`,
-    ...reachOf(ruleOf(definition), trials, definition.earlyStop),
+    ...reachOf({ trials, candidates: decidable.length, policy, earlyStop }),
     ...new Set(descriptive),
   ];
 }
 
 /** What `trials` of each variant can detect, a sentence each. */
-export function reachOf(rule: Rule, trials: number, earlyStop = true): string[] {
-  const { metric, minimumMatchedPairs, marginPoints } = rule.policy;
+export function reachOf(plan: Plan): string[] {
+  const { trials } = plan;
+  const { metric, minimumMatchedPairs, marginPoints } = { ...DEFAULT_POLICY, ...plan.policy };
   if (trials < minimumMatchedPairs) {
     return [`A verdict needs at least ${minimumMatchedPairs} trials of each variant.`];
   }
   const advice = "One request shows only large effects; a suite is the way to small ones.";
-  const table = statusTable(rule, trials, earlyStop);
+  const table = statusTable(plan);
   const subject = `With ${countOf(trials, "trial")} each`;
   if (metric === "cheaper") {
     const best = enumerate({ baseline: 1, candidate: 1 }, table).accept;
@@ -90,11 +87,12 @@ type StatusTable = Status[][][];
 /** The Builder asks again at each keystroke, and a table takes thousands of climbs. */
 const tables = new Map<string, StatusTable>();
 
-function statusTable(rule: Rule, trials: number, earlyStop: boolean): StatusTable {
+function statusTable({ trials, candidates = 1, policy, earlyStop = true }: Plan): StatusTable {
+  const rule = { policy: { ...DEFAULT_POLICY, ...policy }, family: candidates, levelsAfter };
   const key = JSON.stringify([rule.policy, rule.family]);
   const table = tables.get(key) ?? [];
   tables.set(key, table);
-  while (table.length < Math.min(trials, LIMITS.trials)) {
+  while (table.length < trials) {
     const size = table.length + 1;
     const counts = Array.from({ length: size + 1 }, (_, passes) => passes);
     table.push(

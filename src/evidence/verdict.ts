@@ -62,15 +62,15 @@ export function isDecided(comparison: Comparison, laneId?: string): boolean {
 
 /** Whether Run More Trials applies: there is room for more, and something is still undecided. */
 export function canRunMore(comparison: Comparison): boolean {
-  const { definition, suite } = comparison;
-  if (suite || stateOf(comparison) !== "finished") return false;
+  const { definition, suite, imported } = comparison;
+  if (suite || imported || stateOf(comparison) !== "finished") return false;
   if (freshLanes(definition).every(({ trials }) => trials >= LIMITS.trials)) return false;
   const rows = trialRowsOf(comparison);
   const decidable = decidableContrasts(definition);
   return decidable.length === 0 || decidable.some((each) => !hasDecision(comparison, rows, each));
 }
 
-export function ruleOf(definition: Definition): Rule {
+function ruleOf(definition: Definition): Rule {
   return { policy: definition.policy, family: decidableContrasts(definition).length, levelsAfter };
 }
 
