@@ -33,6 +33,8 @@ export interface MaterializeOptions {
   leaveOut: string[];
   /** Globs of ignored files that are copied in from the user's folder. */
   copy: string[];
+  /** Some workspace will get an overlay, so all need the commit that holds one, to look alike. */
+  overlaid?: boolean;
   /** Tells whether the setup's output can be cloned in place of running it again. */
   setupCommand?: string;
 }

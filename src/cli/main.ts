@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { InputError, messageOf } from "../platform/errors";
 import { adoptCommand } from "./commands/adopt";
+import { checkpointCommand } from "./commands/checkpoint";
 import { compareCommand } from "./commands/compare";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";
@@ -20,6 +21,7 @@ const COMMANDS = [
   storedCommands,
   gradeCommands,
   adoptCommand,
+  checkpointCommand,
   traceCommand,
   powerCommand,
   doctorCommand,

@@ -138,6 +138,14 @@ export function gradingFrom(project: Project, flags: GradingFlags): Grading {
   };
 }
 
+export function atOption(command: Command): Command {
+  return command.option(
+    "--at <revision>",
+    "the checkpoint (default: the working tree as it is now)",
+    nonEmpty,
+  );
+}
+
 export interface DesignFlags {
   variant?: Variant[];
   trials: number;

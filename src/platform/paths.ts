@@ -39,3 +39,11 @@ export function isInside(folder: string, path: string): boolean {
 export function portableWithin(folder: string, path: string): string | undefined {
   return isInside(folder, path) ? relative(folder, path).replaceAll(sep, "/") : undefined;
 }
+
+/** Whether a portable path is one of `places`, or lies below one. */
+export function liesAtAny(places: Iterable<string>, path: string): boolean {
+  for (const place of places) {
+    if (path === place || path.startsWith(place.endsWith("/") ? place : `${place}/`)) return true;
+  }
+  return false;
+}

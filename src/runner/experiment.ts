@@ -43,6 +43,7 @@ export interface Experiment<Start = Checkpoint> {
 export async function loadExperiment(
   { repository }: Project,
   manifestPath: string,
+  { isLocked = false } = {},
 ): Promise<Experiment> {
   const bytes = await readBytes(manifestPath, "manifest");
   const name = `The manifest ${manifestPath}`;
@@ -95,7 +96,7 @@ export async function loadExperiment(
     origin: { manifestHash: digest(bytes) },
     prompt,
     plan,
-    checkpoint: await openCheckpoint(repository, plan),
+    checkpoint: await openCheckpoint(repository, plan, { isLocked }),
     harnesses,
     harnessFiles,
     grader,
@@ -115,7 +116,7 @@ export async function reopenExperiment(
   comparison: Comparison,
 ): Promise<Experiment> {
   const lock = await openLock(project.store, comparison.lockDigest);
-  const experiment = await loadExperiment(project, join(lock, LOCKED.manifest));
+  const experiment = await loadExperiment(project, join(lock, LOCKED.manifest), { isLocked: true });
   const { graderDigest, definition } = comparison;
   if (!graderDigest || !definition.grader) return experiment;
   const contract = join(await openLock(project.store, graderDigest), LOCKED.contract);
@@ -150,5 +151,7 @@ export async function reopenCheckpoint(
   project: Project,
   { lockDigest }: Comparison,
 ): Promise<Checkpoint> {
-  return openCheckpoint(project.repository, await lockedPlan(project.store, lockDigest));
+  return openCheckpoint(project.repository, await lockedPlan(project.store, lockDigest), {
+    isLocked: true,
+  });
 }

@@ -40,7 +40,7 @@ const portsInUse = new Set<number>();
 
 export async function openLab(
   { repository }: Project,
-  { checkpoint, manifest }: Experiment,
+  { checkpoint, manifest, harnesses }: Experiment,
   {
     scratch,
     signal,
@@ -49,7 +49,16 @@ export async function openLab(
 ): Promise<Lab> {
   const { setup, copy = [], leaveOut = [] } = manifest.runtime;
   const redact = await redactorOf(repository.root, copy, agentEnv);
-  const workspaces = await checkpoint.materialize({ scratch, leaveOut, copy, setupCommand: setup });
+  const overlaid = [...harnesses.values()].some(
+    ({ overlay }) => overlay.write.size + overlay.remove.length > 0,
+  );
+  const workspaces = await checkpoint.materialize({
+    overlaid,
+    scratch,
+    leaveOut,
+    copy,
+    setupCommand: setup,
+  });
 
   async function lease(overlay: Overlay, saveLog: Subject["saveLog"]): Promise<Station> {
     const port = await getPort({ host: "127.0.0.1", exclude: portsInUse });

@@ -38,13 +38,14 @@ export function compareCommand(program: Command): void {
     .optionsGroup("Request:")
     .addOption(new Option("--prompt <text>", "what the agent should do").conflicts("promptFile"))
     .option("--prompt-file <file>", "the same, from a file")
-    .option("--at <revision>", "the checkpoint (default: the working tree as it is now)", nonEmpty)
     .option("--setup <command>", "prepares each trial, as `npm ci` does", nonEmpty)
     .option(
       "--copy <glob>",
       "ignored files that trials need, such as .env; repeatable",
       each(nonEmpty),
-    )
+    );
+  flags
+    .atOption(command)
     .optionsGroup("Reference:")
     .addOption(
       new Option(

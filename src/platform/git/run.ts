@@ -8,6 +8,8 @@ import { hasCode, InputError } from "../errors";
 export interface GitPlace {
   root: string;
   env?: Record<string, string>;
+  /** Settings, as `key=value`. */
+  config?: string[];
 }
 
 export interface GitOptions {
@@ -102,7 +104,9 @@ function start(place: GitPlace, args: string[], options: GitOptions = {}) {
     ...place.env,
     ...options.env,
   };
-  const settings = [...SETTINGS, ...(options.config ?? [])].flatMap((entry) => ["-c", entry]);
+  const settings = [...SETTINGS, ...(place.config ?? []), ...(options.config ?? [])].flatMap(
+    (entry) => ["-c", entry],
+  );
   const child = spawn("git", [...settings, ...args], {
     cwd: place.root,
     env,

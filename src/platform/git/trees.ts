@@ -1,7 +1,7 @@
 // Reads committed files and the differences between commits.
 import type { FileChange } from "../../evidence/checkpoint";
 import type { Bundle, BundledFile } from "../bundle";
-import { gitBytes, gitFields, type GitPlace } from "./run";
+import { git, gitBytes, gitFields, type GitPlace } from "./run";
 
 export const MODE = {
   absent: "000000",
@@ -60,7 +60,15 @@ export async function readFileAt(
   const entry = await entryAt(place, commit, path);
   if (!entry || entry.mode === MODE.folder || entry.mode === MODE.submodule) return undefined;
   const content = await gitBytes(place, ["cat-file", "blob", entry.id]);
-  return { content, executable: entry.mode === MODE.executable };
+  return fileOf(entry, content);
+}
+
+export function fileOf({ mode }: Entry, content: Uint8Array): BundledFile {
+  return {
+    content,
+    executable: mode === MODE.executable,
+    ...(mode === MODE.link && { link: true }),
+  };
 }
 
 /** Files as a program would read them, through links inside the commit. Absent ones are skipped. */
@@ -101,6 +109,25 @@ export async function readBlobs(place: GitPlace, names: string[]): Promise<(Buff
     const end = start + Number(size);
     offset = end + 1;
     return type === "blob" ? output.subarray(start, end) : undefined;
+  });
+}
+
+export interface EntryChange {
+  path: string;
+  before: Entry;
+  after: Entry;
+}
+
+/** Renames show as a removal and an addition. The side that lacks a path has the absent mode. */
+export async function entriesChanged(
+  place: GitPlace,
+  from: string,
+  to: string,
+): Promise<EntryChange[]> {
+  const raw = await git(place, diffTree(["-z", "--raw", "--no-renames"], from, to));
+  return Array.from(raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g), (fields) => {
+    const [, oldMode = "", newMode = "", oldId = "", newId = "", path = ""] = fields;
+    return { path, before: { mode: oldMode, id: oldId }, after: { mode: newMode, id: newId } };
   });
 }
 

@@ -1,0 +1,99 @@
+// Builds trees and commits without touching the user's index.
+import { randomUUID } from "node:crypto";
+import { copyFile, rm, stat, utimes } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { git, gitFields, type GitPlace } from "../../platform/git/run";
+import { MODE, type Entry } from "../../platform/git/trees";
+
+const WHO = { NAME: "Forkpoint", EMAIL: "forkpoint@localhost" };
+
+/** With a `date`, equal content gives an equal commit on every machine. */
+export function commitTree(
+  place: GitPlace,
+  tree: string,
+  parents: string[],
+  message: string,
+  date?: string,
+): Promise<string> {
+  const facts = Object.entries({ ...WHO, ...(date && { DATE: date }) });
+  const env = Object.fromEntries(
+    ["AUTHOR", "COMMITTER"].flatMap((role) =>
+      facts.map(([name, value]) => [`GIT_${role}_${name}`, value]),
+    ),
+  );
+  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
+  return git(place, args, { input: `${message}\n`, env, config: ["i18n.commitEncoding=UTF-8"] });
+}
+
+export function dateOf(place: GitPlace, commit: string): Promise<string> {
+  return git(place, [
+    "rev-list",
+    "--no-commit-header",
+    "--max-count=1",
+    "--format=%ct +0000",
+    commit,
+  ]);
+}
+
+export function withIndex(place: GitPlace, path: string): GitPlace {
+  return { ...place, env: { ...place.env, GIT_INDEX_FILE: path } };
+}
+
+/** Git re-reads files that are as new as the index, so a copy must be no newer than its original. */
+export async function copyIndex(from: string, to: string): Promise<void> {
+  const { atime, mtimeMs } = await stat(from);
+  await copyFile(from, to);
+  await utimes(to, atime, Math.floor(mtimeMs / 1000));
+}
+
+/** An entry with the absent mode removes its path. */
+export async function setEntries(
+  place: GitPlace,
+  entries: Iterable<[string, Entry]>,
+): Promise<void> {
+  const input = Array.from(entries, ([path, { mode, id }]) => `${mode} ${id}\t${path}\0`).join("");
+  if (input) await git(place, ["update-index", "-z", "--index-info"], { input });
+}
+
+/** The tree of `from` with these entries set, built in `place`'s index. */
+export async function treeWith(
+  place: GitPlace,
+  from: string | undefined,
+  entries: Iterable<[string, Entry]>,
+): Promise<string> {
+  await git(place, ["read-tree", from ?? "--empty"]);
+  await setEntries(place, entries);
+  return git(place, ["write-tree"]);
+}
+
+export function absent({ id }: Pick<Entry, "id">): Entry {
+  return { mode: MODE.absent, id: "0".repeat(id.length) };
+}
+
+/** Runs `work` with an index of its own, which does not exist yet. */
+export async function withSpareIndex<Value>(
+  place: GitPlace,
+  work: (place: GitPlace, index: string) => Promise<Value>,
+): Promise<Value> {
+  const index = join(
+    place.env?.GIT_OBJECT_DIRECTORY ?? tmpdir(),
+    `forkpoint-${randomUUID()}.index`,
+  );
+  try {
+    return await work(withIndex(place, index), index);
+  } finally {
+    await rm(index, { force: true });
+  }
+}
+
+/** Merges two trees that both grew from `base`. Each conflict is an index entry with its stage. */
+export async function mergeTrees(place: GitPlace, base: string, ours: string, theirs: string) {
+  const sides = await Promise.all(
+    [ours, theirs].map((tree) => commitTree(place, tree, [base], "Merge")),
+  );
+  const merge = ["merge-tree", "--write-tree", "--no-messages", "-z", ...sides];
+  const [tree = "", ...stages] = await gitFields(place, merge, { allow: [1] });
+  const conflicts = [...new Set(stages.map((stage) => stage.slice(stage.indexOf("\t") + 1)))];
+  return { tree, stages, conflicts };
+}

@@ -1,0 +1,132 @@
+// git-checkpoint.v1: a commit, and the uncommitted work on top of it. A plan holds no clock and no
+// path, so one state of a repository gives one plan on every machine.
+import { lstat, readFile, readlink } from "node:fs/promises";
+import { join } from "node:path";
+import { Type, type Static } from "@sinclair/typebox";
+import type { Completeness } from "../evidence/checkpoint";
+import { closed, Texts } from "../evidence/shapes";
+import { jsonFile, type BundledFile } from "../platform/bundle";
+import { sha256 } from "../platform/digest";
+import { ifPresent } from "../platform/errors";
+import type { Repository } from "../platform/git/repository";
+import { resolveCommit, uncommittedPaths } from "../platform/git/revisions";
+import { git, gitFields } from "../platform/git/run";
+import { entriesChanged, patchBetween } from "../platform/git/trees";
+import { commitTree, dateOf } from "./git/commits";
+import { refuseMerge, snapshot } from "./git/snapshot";
+import { untrackedFiles } from "./git/staging";
+import { committedFiles, viewOf, type View } from "./git/view";
+
+export const ObjectId = Type.String({ pattern: "^([0-9a-f]{40}|[0-9a-f]{64})$" });
+
+export const GitPlan = closed({
+  schemaVersion: Type.Literal("git-checkpoint.v1"),
+  commit: ObjectId,
+  tree: ObjectId,
+  dirty: Type.Optional(
+    closed({
+      /** Children of `commit` that hold the working tree, and the index. */
+      working: ObjectId,
+      staged: ObjectId,
+      patchSha256: Type.String(),
+      changedPaths: Texts,
+    }),
+  ),
+  /** Uncommitted work that the plan does not hold, as a sentence. */
+  gap: Type.Optional(Type.String()),
+});
+export type GitPlan = Static<typeof GitPlan>;
+
+/** The plan of a revision, or of the working tree. It never touches the user's index or files. */
+export async function planOf(repository: Repository, at?: string): Promise<Uint8Array> {
+  const commit = await resolveCommit(repository, at ?? "HEAD");
+  const tree = await git(repository, ["rev-parse", `${commit}^{tree}`]);
+  const uncommitted = at === undefined ? await uncommittedWork(repository, commit, tree) : {};
+  return jsonFile({ schemaVersion: "git-checkpoint.v1", commit, tree, ...uncommitted }).content;
+}
+
+async function uncommittedWork(
+  repository: Repository,
+  commit: string,
+  tree: string,
+): Promise<Pick<GitPlan, "dirty" | "gap">> {
+  const [trees, gap] = await Promise.all([snapshot(repository), submoduleGap(repository)]);
+  if (trees.working === tree) return { gap };
+  const date = await dateOf(repository, commit);
+  const [working, staged, patch, changes] = await Promise.all([
+    commitTree(repository, trees.working, [commit], "Uncommitted work", date),
+    commitTree(repository, trees.staged, [commit], "Staged work", date),
+    patchBetween(repository, tree, trees.working),
+    entriesChanged(repository, tree, trees.working),
+  ]);
+  const changedPaths = changes.map(({ path }) => path);
+  return { dirty: { working, staged, patchSha256: sha256(patch), changedPaths }, gap };
+}
+
+async function submoduleGap(repository: Repository): Promise<string | undefined> {
+  if (!(await ifPresent(lstat(join(repository.root, ".gitmodules"))))) return undefined;
+  const status = await gitFields(repository, [
+    "status",
+    "--porcelain=v2",
+    "-z",
+    "--ignore-submodules=none",
+  ]);
+  const edited = status.flatMap(
+    (line) => /^1 \S+ S.(?:M.|.U) (?:\S+ ){5}(.+)/s.exec(line)?.[1] ?? [],
+  );
+  if (edited.length === 0) return undefined;
+  return `Trials lack the uncommitted changes inside the submodule ${edited.join(", ")}.`;
+}
+
+/** The commit that results are changes to. */
+export function baseOf({ commit, dirty }: Pick<GitPlan, "commit" | "dirty">): string {
+  return dirty?.working ?? commit;
+}
+
+export function completenessOf(
+  gap?: string,
+  dirty?: { patchSha256: string; changedPaths: string[] },
+): Completeness {
+  if (gap) return { kind: "unverified", reason: gap };
+  if (!dirty?.changedPaths.length) return { kind: "clean-tree" };
+  return {
+    kind: "dirty-state-patch",
+    patchSha256: dirty.patchSha256,
+    changedPaths: dirty.changedPaths,
+  };
+}
+
+/** What `planOf` would take, seen without writing anything to the repository. */
+export async function glanceAt(repository: Repository, at?: string): Promise<View> {
+  const commit = await resolveCommit(repository, at ?? "HEAD");
+  if (at !== undefined)
+    return viewOf(repository, commit, completenessOf(), committedFiles(repository, commit));
+  const [changedPaths, gap] = await Promise.all([
+    uncommittedPaths(repository),
+    submoduleGap(repository),
+    refuseMerge(repository),
+  ]);
+  // There is no patch to digest until the checkpoint is taken.
+  const completeness = completenessOf(gap, { patchSha256: "", changedPaths });
+  return viewOf(repository, commit, completeness, {
+    async list() {
+      const [files, deleted] = await Promise.all([
+        untrackedFiles(repository, "--cached"),
+        gitFields(repository, ["ls-files", "-z", "--deleted"]),
+      ]);
+      const gone = new Set(deleted);
+      return files.filter((path) => !gone.has(path));
+    },
+    // A sparse checkout leaves files off the disk that are part of the working tree all the same.
+    read: async (path) =>
+      (await fileOnDisk(join(repository.root, path))) ??
+      committedFiles(repository, commit).read(path),
+  });
+}
+
+async function fileOnDisk(path: string): Promise<BundledFile | undefined> {
+  const stats = await ifPresent(lstat(path));
+  if (stats?.isSymbolicLink()) return { content: Buffer.from(await readlink(path)), link: true };
+  if (!stats?.isFile()) return undefined;
+  return { content: await readFile(path), executable: (stats.mode & 0o100) !== 0 };
+}
