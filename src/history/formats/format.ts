@@ -37,9 +37,14 @@ export function inputOf(recorded: unknown): unknown {
     : recorded;
 }
 
+/** Neighbouring records often repeat a date, and parsing one is slow. */
+let lastDate = { text: "", time: NaN };
+
 /** Epoch milliseconds, from those or from a date in text. */
 export function timeOf(value: unknown): number | undefined {
-  const time = typeof value === "string" ? Date.parse(value) : value;
+  if (typeof value === "string" && value !== lastDate.text)
+    lastDate = { text: value, time: Date.parse(value) };
+  const time = typeof value === "string" ? lastDate.time : value;
   return typeof time === "number" && Math.abs(time) <= 8.64e15 ? time : undefined;
 }
 
