@@ -50,6 +50,7 @@ function parseJunit(content: Uint8Array): TestResult[] {
     ignoreAttributes: false,
     attributeNamePrefix: "",
     parseTagValue: false,
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- The one switch for &#10;.
     htmlEntities: true,
   });
   try {

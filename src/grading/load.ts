@@ -34,7 +34,7 @@ export async function loadGrader(
   }
   const folder =
     contract.hidden && (await resolvePortable(dirname(contractPath), contract.hidden, "hidden"));
-  const hidden: Bundle = folder ? await readHidden(folder) : new Map<never, never>();
+  const hidden = new Map(folder ? await readHidden(folder) : []);
   const sources = folder ? [contractPath, folder] : [contractPath];
   return shellGrader(contract, content, hidden, expectedFiles, sources);
 }

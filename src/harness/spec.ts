@@ -5,10 +5,10 @@ import type { Overlay } from "../checkpoint/adapter";
 import { glanceAt } from "../checkpoint/plan";
 import { InputError } from "../platform/errors";
 import type { Repository } from "../platform/git/repository";
-import { isInside, portableWithin } from "../platform/paths";
+import { isInside, liesAtAny, portableWithin } from "../platform/paths";
 import { readHarnessFolder } from "./folder";
 import { emptyHarness, REPOSITORY_HARNESS, type Harness } from "./harness";
-import { isAmong, swapInstructions, type Files } from "./swap";
+import { swapInstructions, type Files } from "./swap";
 
 export interface ResolvedHarness {
   harness: Harness;
@@ -84,13 +84,13 @@ function folderOf(spec: string): string | undefined {
 
 function without(folders: string[], files: Files): Files {
   return {
-    list: async () => (await files.list()).filter((path) => !isAmong(folders, path)),
+    list: async () => (await files.list()).filter((path) => !liesAtAny(folders, path)),
     read: (path) => files.read(path),
   };
 }
 
 function layOver(below: Overlay, above: Overlay): Overlay {
-  const kept = [...below.write].filter(([path]) => !isAmong(above.remove, path));
+  const kept = [...below.write].filter(([path]) => !liesAtAny(above.remove, path));
   const remove = [...below.remove.filter((path) => !above.write.has(path)), ...above.remove];
   return { write: new Map([...kept, ...above.write]), remove };
 }

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import type { Checkpoint, Overlay } from "../checkpoint/adapter";
 import type { Bundle, BundledFile } from "../platform/bundle";
 import { InputError } from "../platform/errors";
-import { isPortable } from "../platform/paths";
+import { isPortable, liesAtAny } from "../platform/paths";
 import { isInstructionFile } from "./instructions";
 
 export type Files = Pick<Checkpoint, "list" | "read">;
@@ -53,7 +53,7 @@ async function linkServes(checkpoint: Files, source: Files, paths: string[], pat
 /** The files that a reader finds at or below `path`, through any links. */
 async function follow(source: Files, paths: string[], path: string, depth = 0): Promise<Bundle> {
   const found: Bundle = new Map();
-  const below = paths.filter((other) => isAmong([path], other));
+  const below = paths.filter((other) => liesAtAny([path], other));
   for (const [at, file] of await readAll(source, below)) {
     if (!file.link) {
       found.set(at, file);
@@ -71,11 +71,6 @@ async function follow(source: Files, paths: string[], path: string, depth = 0): 
     }
   }
   return found;
-}
-
-/** Whether `path` is one of `places`, or lies below one. */
-export function isAmong(places: string[], path: string): boolean {
-  return places.some((place) => path === place || path.startsWith(`${place}/`));
 }
 
 async function readAll(source: Files, paths: string[]): Promise<Bundle> {

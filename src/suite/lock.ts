@@ -3,11 +3,12 @@ import { basename } from "node:path";
 import type { AgentOffer } from "../evidence/report";
 import { digestOfValue } from "../platform/digest";
 import { InputError } from "../platform/errors";
-import { portableWithin } from "../platform/paths";
+import { admit } from "../runner/agent";
+import { concealedPaths } from "../runner/concealment";
 import type { Control } from "../runner/control";
 import { definitionOf } from "../runner/definition";
 import { experimentOf, refuseIncomplete } from "../runner/draft";
-import { lockExperiment, refuseUnoffered } from "../runner/lock";
+import { lockExperiment } from "../runner/lock";
 import type { Project } from "../runner/project";
 import { readSuite, titleOfTask, type Suite, type Task } from "./file";
 import { newSuiteRunId, saveSuiteRun, SUITE_RUN_VERSION, type Shard, type SuiteRun } from "./runs";
@@ -47,7 +48,7 @@ export async function lockSuite(
   const tasks: SuiteRun["tasks"] = [];
   for (const [index, { task, experiment }] of prepared.entries()) {
     const isOurs = !shard || index % shard.count === shard.index - 1;
-    const options = { suite: { runId, taskId: task.id }, offer };
+    const options = { suite: { runId, taskId: task.id } };
     const experimentId = isOurs ? await lockExperiment(project, experiment, options) : undefined;
     tasks.push({ taskId: task.id, title: titleOfTask(task), experimentId });
   }
@@ -70,16 +71,14 @@ async function prepare(project: Project, suite: Suite, task: Task, { design, off
   refuseIncomplete(draft);
   const experiment = await experimentOf(project, draft, { hidden });
   const definition = await definitionOf(experiment);
-  refuseUnoffered(offer, definition);
+  await admit(experiment, definition, offer);
   // All that the lock will hold, and nothing that names this clone.
   const inputs = {
     manifest: experiment.manifest,
     promptHash: definition.promptHash,
     grader: definition.grader,
     lanes: definition.lanes,
-    leaveOut: experiment.sources.flatMap(
-      (path) => portableWithin(project.repository.root, path) ?? [],
-    ),
+    leaveOut: await concealedPaths(project, experiment),
   };
   return { task, experiment, inputs };
 }

@@ -1,15 +1,15 @@
 // Turns a comparison into a task of a suite.
 import { dirname, join } from "node:path";
-import { stateOf } from "../evidence/comparison";
+import { gitPlanOf, parsePlan } from "../checkpoint/open";
 import { TASK_FOLDER } from "../evidence/suite-files";
-import { readBundle, under, writeBundle, type Bundle } from "../platform/bundle";
+import { readBundle, textFile, under, writeBundle, type Bundle } from "../platform/bundle";
 import { InputError } from "../platform/errors";
-import { git } from "../platform/git/run";
 import { patchBetween } from "../platform/git/trees";
 import { reopenExperiment } from "../runner/experiment";
 import type { Project } from "../runner/project";
 import { currentGrading } from "../runner/rerun";
 import { readComparison } from "../store/comparisons";
+import { lockedPlan } from "../store/locks";
 import { appendTask, nameTask, suiteAt, type Task } from "./file";
 
 const PATCH_FILE = "start.patch";
@@ -23,11 +23,7 @@ export async function saveAsTask(
 ): Promise<Task> {
   const { repository, store } = project;
   const comparison = await readComparison(store, experimentId);
-  const { request, setup, copy, checkpoint, grader } = comparison.definition;
-  const start = comparison.attempts.find(({ result }) => result)?.result?.base;
-  if (!start || stateOf(comparison) === "running") {
-    throw new InputError(`The comparison ${experimentId} has not finished. Save it once it has.`);
-  }
+  const { request, setup, copy, grader } = comparison.definition;
   if (grader?.kind !== "shell-checks-v1") {
     throw new InputError("A task needs shell checks. Regrade this comparison with some first.");
   }
@@ -38,18 +34,21 @@ export async function saveAsTask(
 
   // Other clones have neither uncommitted work nor hidden tests, so both go beside the suite.
   const folder = `${TASK_FOLDER}/${name.id}`;
-  const isDirty = checkpoint.completeness.kind === "dirty-state-patch";
-  const at = isDirty ? await git(repository, ["rev-parse", `${start}^`]) : start;
+  const { commit: at, dirty } = gitPlanOf(
+    parsePlan(await lockedPlan(store, comparison.lockDigest)),
+  );
   const files: Bundle = new Map(
     hidden ? under(HIDDEN_FOLDER, await readBundle(hidden, "hidden tests")) : [],
   );
-  if (isDirty) files.set(PATCH_FILE, { content: await patchBetween(repository, at, start) });
+  if (dirty) files.set(PATCH_FILE, { content: await patchBetween(repository, at, dirty.working) });
+  // Git must not change a patch's line ends when it checks the suite out.
+  if (files.size > 0) files.set(".gitattributes", textFile("* -text\n"));
   await writeBundle(join(dirname(path), folder), files);
 
   const task: Task = {
     ...name,
     at,
-    patch: isDirty ? `${folder}/${PATCH_FILE}` : undefined,
+    patch: dirty && `${folder}/${PATCH_FILE}`,
     leaveOut: manifest.runtime.leaveOut?.length ? manifest.runtime.leaveOut : undefined,
     expectedFiles: manifest.task.expectedFiles,
     setup: setup ?? "",

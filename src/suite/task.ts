@@ -1,14 +1,13 @@
 // A task is an ordinary comparison. This gives its draft.
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
+import { commitTree, dateOf, withSpareIndex } from "../checkpoint/git/commits";
 import type { Draft } from "../evidence/draft";
 import { asOfToday } from "../harness/spec";
 import type { Bundle } from "../platform/bundle";
-import { InputError } from "../platform/errors";
+import { InputError, messageOf } from "../platform/errors";
 import type { Repository } from "../platform/git/repository";
 import { resolveCommit } from "../platform/git/revisions";
-import { git, GitError } from "../platform/git/run";
+import { git } from "../platform/git/run";
 import { readFilesAt } from "../platform/git/trees";
 import { isPortable, portableWithin, resolvePortable } from "../platform/paths";
 import { recipeOf, textOfRequest, type Suite, type Task } from "./file";
@@ -68,23 +67,24 @@ async function hiddenTestsOf(repository: Repository, task: Task): Promise<Bundle
   return tests;
 }
 
-/** The same commit in every clone, made without the user's index. */
+/** The same commit in every clone. */
 async function commitWithPatch(repository: Repository, parent: string, patch: string) {
-  const scratch = await mkdtemp(join(tmpdir(), "forkpoint-index-"));
-  const place = { root: repository.root, env: { GIT_INDEX_FILE: join(scratch, "index") } };
-  try {
+  const tree = await withSpareIndex(repository, async (place) => {
     await git(place, ["read-tree", parent]);
-    await git(place, ["apply", "--cached", "--whitespace=nowarn", patch]);
-    return await commitTree(
-      repository,
-      await git(place, ["write-tree"]),
-      [parent],
-      "Work in progress",
+    await git(place, ["apply", "--cached", "--whitespace=nowarn", patch]).catch(
+      (error: unknown) => {
+        throw new InputError(
+          `The patch ${patch} does not apply to its commit: ${messageOf(error)}`,
+        );
+      },
     );
-  } catch (error) {
-    if (!(error instanceof GitError)) throw error;
-    throw new InputError(`The patch ${patch} does not apply to its commit. ${error.stderr.trim()}`);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    return git(place, ["write-tree"]);
+  });
+  return commitTree(
+    repository,
+    tree,
+    [parent],
+    "Uncommitted work",
+    await dateOf(repository, parent),
+  );
 }

@@ -71,7 +71,7 @@ test.each([
 
 describe("JUnit reports", () => {
   const report = `<?xml version="1.0"?><testsuites><testsuite name="s"><testsuite name="inner">
-    <testcase classname="cart" name="adds &amp; sums"/>
+    <testcase classname="cart" name="adds &#38; sums"/>
     <testcase name="1"><skipped/></testcase></testsuite>
     <testcase name="pays"><error><![CDATA[key hunter2 <refused>]]></error></testcase>
   </testsuite></testsuites>`;

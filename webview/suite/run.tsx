@@ -2,6 +2,7 @@
 import { STATUS_WORDS } from "../../src/evidence/compare-set";
 import { countOf } from "../../src/evidence/phrases";
 import { absenceOf, type SuiteStanding } from "../../src/evidence/suite-standing";
+import { STATUS_LOOKS } from "../../src/protocol/looks";
 import type { RunView } from "../../src/protocol/suite";
 import { Button, Icon, Notice } from "../controls";
 import { Grid } from "./grid";
@@ -44,7 +45,7 @@ export function Run({ standing, isRunningHere }: RunView) {
       </header>
       {absence && <Notice kind="info">{absence}</Notice>}
       {contrasts.map((contrast) => (
-        <Verdict key={contrast.id} {...contrast} />
+        <Verdict key={contrast.id} {...contrast} isRunning={isRunning} />
       ))}
       {warnings.map((warning) => (
         <Notice key={warning} kind="warning">
@@ -56,15 +57,18 @@ export function Run({ standing, isRunningHere }: RunView) {
   );
 }
 
-function Verdict({ status, treatment, headline, notes }: SuiteStanding["contrasts"][number]) {
+type VerdictProps = SuiteStanding["contrasts"][number] & { isRunning: boolean };
+
+function Verdict({ status, treatment, headline, notes, isRunning }: VerdictProps) {
+  const { icon, tone } = STATUS_LOOKS[status];
   return (
     <section class="verdict" aria-label={`Verdict on ${treatment}`}>
-      <h2>
-        <Icon {...STATUS_ICONS[status]} /> {STATUS_WORDS[status]}{" "}
-        <span class="muted">{treatment}</span>
-      </h2>
-      <p>{headline}</p>
-      <p class="muted">{notes.join(" ")}</p>
+      <p>
+        {isRunning ? <Icon name="loading" /> : <Icon name={icon} tone={tone} />}{" "}
+        <b>{isRunning ? "So far" : STATUS_WORDS[status]}</b> <span class="muted">{treatment}</span>
+      </p>
+      <h2>{headline}</h2>
+      {notes.length > 0 && <p class="muted">{notes.join(" ")}</p>}
     </section>
   );
 }

@@ -118,12 +118,9 @@ async function sit(
   const out = given.out ?? (part && `shard-${part.index}-of-${part.count}.forkpoint`);
   const bundle = out && resolve(out);
   if (bundle) {
-    await exportBundle(
-      project,
-      tasks.flatMap(({ experimentId }) => experimentId ?? []),
-      bundle,
-      suiteRun,
-    );
+    const ids = tasks.flatMap(({ experimentId }) => experimentId ?? []);
+    for (const warning of await exportBundle(project, ids, bundle, suiteRun))
+      tell(`Warning: ${warning}`);
     tell(`Wrote ${bundle}`);
   }
   await reportSuite(project, runId, given, { bundle });

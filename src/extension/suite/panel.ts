@@ -18,10 +18,10 @@ const REFRESH_MS = 400;
 const panels = new Map<string, vscode.WebviewPanel>();
 
 export async function openSuite(context: Context, project: Project, runId: string): Promise<void> {
-  const open = panels.get(runId);
-  if (open) return open.reveal();
   const { name } = await readSuiteRun(project.store, runId);
-  await show(context, project, runId, createPanel("forkpoint.suite", `Suite: ${name}`));
+  const open = panels.get(runId);
+  if (open) open.reveal();
+  else await show(context, project, runId, createPanel("forkpoint.suite", `Suite: ${name}`));
 }
 
 export async function restoreSuite(context: Context, panel: vscode.WebviewPanel, state: unknown) {
@@ -55,17 +55,11 @@ async function show(context: Context, project: Project, runId: string, panel: vs
   };
   const refreshSoon = () => (timer ??= setTimeout(refresh, REFRESH_MS));
 
-  const act = (message: FromRunPage) => {
-    switch (message.type) {
-      case "open-task":
-        return openTask(message.taskId, message.laneId);
-      case "resume":
-        return resumeSuite(context, project, run);
-      case "cancel":
-        return cancelSuite(context, run);
-      case "export":
-        return vscode.commands.executeCommand("forkpoint.exportSuite", target);
-    }
+  const act = async (message: FromRunPage) => {
+    if (message.type === "open-task") await openTask(message.taskId, message.laneId);
+    else if (message.type === "resume") await resumeSuite(context, project, run);
+    else if (message.type === "cancel") cancelSuite(context, run);
+    else await vscode.commands.executeCommand("forkpoint.exportSuite", target);
   };
   const post: (view: RunView) => void = showPage(panel, {
     script: "suite",
