@@ -33,13 +33,15 @@ export function conclude(strata: readonly Stratum[], rule: Rule): Conclusion {
     return conclusionOf(status, `No verdict: ${notJudgedClause(finished)}.`);
 
   const difference = intervalOf(strata, rule);
-  const headline = !difference
-    ? tooFewSentence(strata, policy)
-    : policy.metric === "cheaper"
-      ? savingSentence(rung, strata, policy, difference)
-      : gainSentence(rung, strata, policy);
+  const isOnCost = policy.metric === "cheaper";
+  const sentence = isOnCost ? savingSentence : gainSentence;
+  const headline = difference
+    ? sentence(rung, strata, policy, difference)
+    : tooFewSentence(strata, policy);
+  const hasEarlySaving = isOnCost && !difference && spendingOf(strata) !== undefined;
   const notes = [
-    difference && policy.metric !== "cheaper" && rangeSentence(rung, policy, difference),
+    hasEarlySaving && `So far ${savingClause(strata)}, and no loss in pass rate is ruled out.`,
+    difference && !isOnCost && rangeSentence(rung, policy, difference),
     difference && ceilingSentence(strata, policy),
     ...caveatsOf(strata),
     notJudgedSentence(finished),
@@ -150,8 +152,8 @@ function ceilingSentence(strata: readonly Stratum[], { metric }: DecisionPolicy)
   if (passed > 0 && passed < trials.length) return undefined;
   const fact = `Both always ${passed > 0 ? "passed" : "failed"}`;
   if (metric === "score" && new Set(trials.map(({ score }) => score)).size > 1) return `${fact}.`;
-  const subject = strata.length > 1 ? "these tasks" : "this task";
-  return `${fact}, so ${subject} cannot tell them apart${metric === "cheaper" ? " but by cost" : ""}.`;
+  if (metric === "cheaper" && passed > 0) return `${fact}, so only cost can tell them apart.`;
+  return `${fact}, so ${strata.length > 1 ? "these tasks" : "this task"} cannot tell them apart.`;
 }
 
 function caveatsOf(strata: readonly Stratum[]): Note[] {

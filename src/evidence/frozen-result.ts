@@ -10,7 +10,7 @@ import { MatchedPairs, matchedPairsOf } from "./matched-pairs";
 import { DecisionPolicy, DEFAULT_POLICY } from "./policy";
 import { mapSides, stratumOf, type Sides } from "./rounds";
 import { oneOf } from "./shapes";
-import { levelsAfter } from "./stats/boundary";
+import { comparisonLevels } from "./stats/boundary";
 import { sum } from "./stats/difference";
 import type { Trial } from "./trials";
 
@@ -75,7 +75,7 @@ export function reviewFrozenResult(result: FrozenResult): FrozenReview {
     const candidate = finished.candidate.find(({ trial }) => trial === baseline.trial);
     return candidate ? { baseline, candidate } : [];
   });
-  const rule = { policy: { ...DEFAULT_POLICY, ...result.policy }, family: 1, levelsAfter };
+  const rule = { policy: { ...DEFAULT_POLICY, ...result.policy }, levels: comparisonLevels(1) };
   const ours = conclude([{ ...stratumOf(rounds.slice(0, LIMITS.trials)), finished }], rule);
   const beyond = rounds.length > LIMITS.trials && `Only the first ${LIMITS.trials} pairs count.`;
 

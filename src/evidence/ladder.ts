@@ -29,9 +29,7 @@ export type Status = Static<typeof Status>;
 
 export interface Rule {
   policy: DecisionPolicy;
-  /** How many contrasts share the 5%. */
-  family: number;
-  levelsAfter: (pairs: number) => Levels;
+  levels: Levels;
 }
 
 /** Where on the ladder the evidence comes to rest, and the status that this earns. */
@@ -124,13 +122,13 @@ function climbOnSpending(strata: readonly Stratum[], passRate: Difference, rule:
   return passRate.zAbove(-rule.policy.marginPoints / 100) >= margin ? "better" : "loss-possible";
 }
 
-function boundariesOf(strata: readonly Stratum[], { policy, family, levelsAfter }: Rule) {
-  const levels = levelsAfter(pairsOf(strata).length);
+function boundariesOf(strata: readonly Stratum[], { policy, levels }: Rule) {
+  const { difference, margin } = levels(pairsOf(strata).length);
   // Under `cheaper` either of two tests rejects, so they share the level.
   const rejections = policy.metric === "cheaper" ? 2 : 1;
   return {
-    gain: boundaryOf(levels.difference, family),
-    loss: boundaryOf(levels.difference, family * rejections),
-    margin: boundaryOf(levels.margin, family),
+    gain: boundaryOf(difference),
+    loss: boundaryOf(difference / rejections),
+    margin: boundaryOf(margin),
   };
 }

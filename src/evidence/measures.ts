@@ -38,7 +38,7 @@ export function spendingIn(
   strata: readonly Stratum[],
 ): Spending | undefined {
   const samples = samplesOf(strata, ({ metrics }) => metrics[unit]);
-  const amounts = mapSides(unzip(samples), (side) => side.flat());
+  const amounts = mapSides(unzip(samples), joined);
   const pairs = amounts.baseline.length;
   if (pairs * 2 <= pairsOf(strata).length) return undefined;
   const relative = samples.map((sample) => {
@@ -54,11 +54,11 @@ export function spendingIn(
 }
 
 export function pairsOf(strata: readonly Stratum[]): Sides<Trial>[] {
-  return strata.flatMap(({ pairs }) => pairs);
+  return joined(strata.map(({ pairs }) => pairs));
 }
 
 export function finishedOf(strata: readonly Stratum[]): Sides<Trial[]> {
-  return mapSides(unzip(strata.map(({ finished }) => finished)), (side) => side.flat());
+  return mapSides(unzip(strata.map(({ finished }) => finished)), joined);
 }
 
 function samplesOf(
@@ -68,6 +68,11 @@ function samplesOf(
   return strata
     .map(({ pairs }) => unzip(pairs.map((pair) => mapSides(pair, valueOf)).filter(hasBoth)))
     .filter(({ baseline }) => baseline.length > 0);
+}
+
+/** Many times quicker than `flat`, which would be most of the time that a verdict takes. */
+function joined<Value>(lists: readonly Value[][]): Value[] {
+  return ([] as Value[]).concat(...lists);
 }
 
 function hasBoth(pair: Sides<number | undefined>): pair is Sides<number> {

@@ -5,7 +5,7 @@ import { climb, STATUS_AT, type Rule, type Status } from "./ladder";
 import { countOf, percent, points } from "./phrases";
 import { DEFAULT_POLICY, type DecisionPolicy } from "./policy";
 import { stratumOf, type Sides } from "./rounds";
-import { levelsAfter } from "./stats/boundary";
+import { comparisonLevels } from "./stats/boundary";
 import { sum } from "./stats/difference";
 import type { Trial } from "./trials";
 import { decidableContrasts } from "./verdict";
@@ -56,6 +56,16 @@ export function outlookOf(definition: Definition): string[] {
 
 /** What `trials` of each variant can detect, a sentence each. */
 export function reachOf(plan: Plan): string[] {
+  const key = JSON.stringify(plan);
+  const reach = reaches.get(key) ?? findReach(plan);
+  reaches.set(key, reach);
+  return reach;
+}
+
+/** The Builder asks again at each keystroke, and an answer takes thousands of climbs. */
+const reaches = new Map<string, string[]>();
+
+function findReach(plan: Plan): string[] {
   const { trials } = plan;
   const { metric, minimumMatchedPairs, marginPoints } = { ...DEFAULT_POLICY, ...plan.policy };
   if (trials < minimumMatchedPairs) {
@@ -81,29 +91,18 @@ export function reachOf(plan: Plan): string[] {
   return [`${subject}, it tells ${example} apart ${chance} of the time.`, ...finer, advice];
 }
 
-/** By the number of trials less one, then by the passes of the baseline and of the candidate. */
-type StatusTable = Status[][][];
-
-/** The Builder asks again at each keystroke, and a table takes thousands of climbs. */
-const tables = new Map<string, StatusTable>();
+/** The status at each look, by the number of trials less one and the passes of each variant. */
+type StatusTable = ((passes: Sides<number>) => Status)[];
 
 function statusTable({ trials, candidates = 1, policy, earlyStop = true }: Plan): StatusTable {
-  const rule = { policy: { ...DEFAULT_POLICY, ...policy }, family: candidates, levelsAfter };
-  const key = JSON.stringify([rule.policy, rule.family]);
-  const table = tables.get(key) ?? [];
-  tables.set(key, table);
-  while (table.length < trials) {
-    const size = table.length + 1;
-    const counts = Array.from({ length: size + 1 }, (_, passes) => passes);
-    table.push(
-      counts.map((baseline) =>
-        counts.map((candidate) => statusOf({ baseline, candidate }, size, rule)),
-      ),
-    );
-  }
-  return table
-    .slice(0, trials)
-    .map((look, index) => (earlyStop || index === trials - 1 ? look : []));
+  const rule = { policy: { ...DEFAULT_POLICY, ...policy }, levels: comparisonLevels(candidates) };
+  return Array.from({ length: trials }, (_, index) => {
+    const size = index + 1;
+    if (!earlyStop && size < trials) return () => "insufficient_evidence";
+    const known: Status[] = [];
+    return (passes) =>
+      (known[passes.baseline * (size + 1) + passes.candidate] ??= statusOf(passes, size, rule));
+  });
 }
 
 /** Under `cheaper` the candidate is taken to cost half as much, so that the pass rates decide. */
@@ -113,34 +112,38 @@ function statusOf(passes: Sides<number>, size: number, rule: Rule): Status {
     score: passed ? 100 : 0,
     metrics: rule.policy.metric === "cheaper" ? { costUsd } : {},
   });
-  const rounds = Array.from({ length: size }, (_, index) => ({
-    baseline: trial(index < passes.baseline, 2),
-    candidate: trial(index < passes.candidate, 1),
-  }));
+  const rounds = [];
+  for (let index = 0; index < size; index++) {
+    rounds.push({
+      baseline: trial(index < passes.baseline, 2),
+      candidate: trial(index < passes.candidate, 1),
+    });
+  }
   return STATUS_AT[climb([stratumOf(rounds)], rule)];
 }
 
 /** Carries the chance of each pair of counts from look to look, until a look decides it. */
 function enumerate(rates: Sides<number>, table: StatusTable): Power {
   const result = { accept: 0, reject: 0, meanTrials: 0 };
-  let undecided = [[1]];
-  for (const [index, look] of table.entries()) {
-    const before = undecided;
-    const from = (baseline: number, candidate: number) =>
-      (1 - rates.candidate) * (before[baseline]?.[candidate] ?? 0) +
-      rates.candidate * (before[baseline]?.[candidate - 1] ?? 0);
-    result.meanTrials += sum(before.map(sum));
-    undecided = Array.from({ length: index + 2 }, (_, baseline) =>
-      Array.from({ length: index + 2 }, (_, candidate) => {
-        const chance =
-          (1 - rates.baseline) * from(baseline, candidate) +
-          rates.baseline * from(baseline - 1, candidate);
-        const status = look[baseline]?.[candidate];
-        if (status !== "accept" && status !== "reject") return chance;
-        result[status] += chance;
-        return 0;
-      }),
-    );
+  const width = table.length + 1;
+  let undecided = [1];
+  for (const statusAt of table) {
+    result.meanTrials += sum(undecided);
+    const next = afterTrial(afterTrial(undecided, rates.baseline, width), rates.candidate, 1);
+    undecided = next.map((chance, cell) => {
+      if (chance === 0) return 0;
+      const status = statusAt({ baseline: Math.floor(cell / width), candidate: cell % width });
+      if (status !== "accept" && status !== "reject") return chance;
+      result[status] += chance;
+      return 0;
+    });
   }
   return result;
+}
+
+/** `chances` is a grid laid out row by row, in which a pass moves `stride` cells on. */
+function afterTrial(chances: number[], passRate: number, stride: number): number[] {
+  const padding = new Array<number>(stride).fill(0);
+  const [failed, passed] = [chances.concat(padding), padding.concat(chances)];
+  return failed.map((chance, cell) => (1 - passRate) * chance + passRate * (passed[cell] ?? 0));
 }

@@ -9,6 +9,7 @@ import { freshLanes, type Contrast } from "./definition";
 import { climb, isDecisive, qualityOf, type Rule } from "./ladder";
 import { spendingOf } from "./measures";
 import { countOf } from "./phrases";
+import type { DecisionPolicy } from "./policy";
 import { looksAt, type Stratum } from "./rounds";
 import { Id, oneOf } from "./shapes";
 import { boundaryOf, suiteLevels } from "./stats/boundary";
@@ -101,14 +102,14 @@ export function suiteVerdictOf(suiteTasks: readonly SuiteTask[]): SuiteVerdict {
 function verdictOver(
   tasks: readonly Task[],
   contrast: Contrast,
-  terms: Pick<Rule, "policy" | "family">,
+  { policy, family }: { policy: DecisionPolicy; family: number },
 ): Conclusion & Pick<SuiteContrast, "scope"> {
   const looks = tasks.flatMap(({ comparison, rows }) => {
     const sides = sidesOf(comparison.definition, contrast);
     return sides ? looksAt(comparison, rows, sides) : [];
   });
   const unfinished = looks.filter(({ isComplete }) => !isComplete).length;
-  const rule = { ...terms, levelsAfter: () => suiteLevels(unfinished === 0) };
+  const rule = { policy, levels: suiteLevels(family, unfinished === 0) };
   const strata = looks.map(({ latest }) => latest);
   const conclusion = conclude(strata, rule);
   const judged = strata.filter(({ pairs }) => pairs.length > 0);
@@ -131,8 +132,8 @@ const FEWEST_TASKS_TO_GENERALIZE = 5;
 /** Repeats the tests behind a verdict with each task, and not each trial, as one observation. */
 function holdsAcross(strata: readonly Stratum[], rule: Rule): boolean {
   if (strata.length < FEWEST_TASKS_TO_GENERALIZE) return false;
-  const { policy, family } = rule;
-  const boundary = boundaryOf(rule.levelsAfter(strata.length).difference, family);
+  const { policy, levels } = rule;
+  const boundary = boundaryOf(levels(strata.length).difference);
   const quality = differenceAcross(strata.map((each) => qualityOf([each], policy).estimate));
   const spending = differenceAcross(
     strata.flatMap((each) => spendingOf([each])?.difference.estimate ?? []),

@@ -13,7 +13,7 @@ import { climb, isDecisive, STATUS_AT, type Rule } from "./ladder";
 import { LIMITS } from "./limits";
 import { countOf } from "./phrases";
 import { looksAt, type Looks, type Sides, type Stratum } from "./rounds";
-import { levelsAfter } from "./stats/boundary";
+import { comparisonLevels } from "./stats/boundary";
 import { trialRowsOf, type TrialRow } from "./trials";
 
 export function verdictOf(
@@ -71,7 +71,10 @@ export function canRunMore(comparison: Comparison): boolean {
 }
 
 function ruleOf(definition: Definition): Rule {
-  return { policy: definition.policy, family: decidableContrasts(definition).length, levelsAfter };
+  return {
+    policy: definition.policy,
+    levels: comparisonLevels(decidableContrasts(definition).length),
+  };
 }
 
 export function decidableContrasts(definition: Definition): Contrast[] {
