@@ -4,28 +4,18 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builderOf } from "../editor/rig/builder";
-import { companionOf } from "../editor/rig/companion";
 import { openEditor, type Editor } from "../editor/rig/editor";
 import { prepareRig, type Rig } from "../editor/rig/package";
 import { compareFromCli, REQUEST, sampleAgent, sampleRepository } from "../editor/rig/sample";
 import { folderWith, writeFiles } from "../support/repository";
 import { timed, type Figure, type Size } from "./figure";
+import { STOPWATCH, stopwatchOf } from "./stopwatch";
 
 const SIZES = {
   small: { comparisons: 50, files: 200, calls: 20 },
   usual: { comparisons: 500, files: 2000, calls: 200 },
   large: { comparisons: 5000, files: 20_000, calls: 2000 },
 };
-
-/** A second extension in the same host, which shows the longest gap of the event loop they share. */
-const STOPWATCH = `
-  const delay = require("node:perf_hooks").monitorEventLoopDelay({ resolution: 1 });
-  delay.enable();
-  let reads = 0;
-  vscode.commands.registerCommand("Read Stopwatch", () => {
-    vscode.window.setStatusBarMessage("stall " + ++reads + ": " + delay.max / 1e6 + " ms");
-    delay.reset();
-  });`;
 
 export async function measure(size: Size): Promise<Figure[]> {
   const rig = await prepareRig(folderWith());
@@ -73,14 +63,8 @@ async function stalling(rig: Rig, { files, calls }): Promise<Figure> {
   const paths = Array.from({ length: files }, (_, index) => `src/${index % 50}/${index}.js`);
   const { root } = sampleRepository(Object.fromEntries(paths.map((path) => [path, `// ${path}`])));
   const { argv } = sampleAgent(paths.slice(0, calls).map((read) => ({ read })));
-  const companion = companionOf(STOPWATCH, ["Read Stopwatch"]);
-  const editor = await openEditor({ rig, folder: root, agent: argv, companion });
-  let reads = 0;
-  const longestStall = async () => {
-    await editor.command("Read Stopwatch");
-    const text = await editor.statusBar.getByText(`stall ${++reads}: `).innerText();
-    return Number(/([\d.]+) ms/.exec(text)[1]);
-  };
+  const editor = await openEditor({ rig, folder: root, agent: argv, companion: STOPWATCH });
+  const longestStall = stopwatchOf(editor);
   try {
     const builder = builderOf(editor);
     await editor.showComparisons();

@@ -8,6 +8,7 @@ import { builderOf } from "./rig/builder";
 import { openEditor, type EditorOptions } from "./rig/editor";
 import { shown } from "./rig/expect";
 import { CHECK, compareFromCli, REQUEST, sampleAgent, sampleRepository } from "./rig/sample";
+import { showOnOpen } from "./rig/workbench";
 
 async function open(options: EditorOptions) {
   const editor = await openEditor(options);
@@ -74,10 +75,10 @@ test("an agent that is signed out offers its own sign-in in a terminal", async (
 });
 
 test("the comparison that the CLI asks for opens, and a manifest shows its commands first", async () => {
-  const { root, write } = sampleRepository();
+  const { root } = sampleRepository();
   const { argv } = sampleAgent();
   const id = await compareFromCli(root, argv, "--trials", "1", "--setup", "node --version");
-  write({ ".git/forkpoint/show": id });
+  showOnOpen(root, id);
   const editor = await open({ folder: root, agent: argv });
   await editor.tab(REQUEST).waitFor();
 

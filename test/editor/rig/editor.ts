@@ -51,7 +51,10 @@ export async function openEditor(options: EditorOptions) {
       await page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
     },
     async reload() {
+      const before = errors.length;
       await Promise.all([page.waitForEvent("load"), tester.command("Developer: Reload Window")]);
+      // VS Code logs every write that its own shutdown cuts short.
+      errors.length = before;
       await started();
     },
     async useTheme(theme: keyof typeof THEMES) {
