@@ -10,7 +10,9 @@ import { doctorCommand } from "./commands/doctor";
 import { gradeCommands } from "./commands/grade";
 import { powerCommand } from "./commands/power";
 import { runCommands } from "./commands/run";
+import { shareCommands } from "./commands/share";
 import { storedCommands } from "./commands/stored";
+import { suiteCommands } from "./commands/suite";
 import { traceCommand } from "./commands/trace";
 import { splitArguments } from "./options";
 import { EXIT, tell } from "./output";
@@ -21,6 +23,8 @@ const COMMANDS = [
   storedCommands,
   gradeCommands,
   adoptCommand,
+  shareCommands,
+  suiteCommands,
   checkpointCommand,
   traceCommand,
   powerCommand,
