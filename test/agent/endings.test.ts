@@ -49,6 +49,11 @@ describe("a provider's failure is not judged", () => {
     expect(ending.reason).toBe("rate-limit");
   });
 
+  test("also where Copilot CLI only says so", async () => {
+    const failure = says("Error: Authentication failed with provider (HTTP 401).");
+    expect((await endingOf([opening({}, "Copilot"), failure, ends()])).reason).toBe("sign-in");
+  });
+
   const retrying = codexSays({ error: { message: "Reconnecting", willRetry: true } });
   const goesOn = update("tool_call", { toolCallId: "c", title: "ls" });
   test.each([

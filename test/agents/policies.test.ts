@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { choosing } from "../agent/session";
 import { REAL_AGENTS } from "./agents";
+import { TOKENS } from "./model/exchange";
 import { BUG, buggyRepository, CHECK, FIX, following, stage } from "./stage";
 
 const STRAY = "node --eval \"require('fs').writeFileSync('stray', '')\"";
@@ -43,4 +44,40 @@ describe.each(Object.values(REAL_AGENTS))("$id", (agent) => {
     const goesOn = ["claude", "gemini"].includes(agent.id);
     expect(report.ending.reason).toBe(goesOn ? "completed" : "permission-rejected");
   });
+});
+
+describe("opencode under a policy that asks", () => {
+  const { opencode } = REAL_AGENTS;
+  const { read, replace } = opencode.tools;
+
+  test("has no subagents, whose requests would never arrive, and its plan mode edits nothing", async () => {
+    const repository = buggyRepository();
+    const model = following(read("sum.js"), replace("sum.js", BUG, FIX));
+    const { session, requests } = await stage(opencode, model);
+    const { calls } = await session(repository.root, {
+      permissions: "edits",
+      options: { mode: "plan" },
+    });
+
+    expect(requests[0].tools).not.toContain("task");
+    expect(calls.map(({ status }) => status)).toEqual(["completed", "failed"]);
+    expect(repository.read("sum.js")).toBe(`${BUG}\n`);
+  });
+});
+
+test("a subagent of Claude Code asks too, and its tokens are counted", async () => {
+  const { claude } = REAL_AGENTS;
+  const input = { description: "Check", prompt: "Run the check.", run_in_background: false };
+  const [main, subagent] = [
+    following({ name: "Agent", input }),
+    following(claude.tools.run(CHECK)),
+  ];
+  const { session, requests } = await stage(claude, (asked) =>
+    (asked.body.includes("Make sum add.") ? main : subagent)(asked),
+  );
+  const { report, asked } = await session(buggyRepository().root, { permissions: "edits" });
+
+  expect(asked.map(({ subject }) => subject)).toEqual([CHECK]);
+  expect(requests).toHaveLength(4);
+  expect(report.metrics.totalTokens).toBeGreaterThanOrEqual(4 * TOKENS.total);
 });
