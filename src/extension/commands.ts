@@ -12,6 +12,7 @@ import { markTrial, regrade } from "./results/judge";
 import type { Node } from "./results/nodes";
 import { ComparisonTree } from "./results/tree";
 import { cancel, resume, runManifest, runMoreTrials, showRequested, tryDemo } from "./running";
+import { shareCommands } from "./share";
 import { suiteCommands } from "./suite/commands";
 import { restoreSuite } from "./suite/panel";
 import { restoreWorkbench, workbenchCommands } from "./workbench/panel";
@@ -48,6 +49,7 @@ function commandsOf(tree: ComparisonTree): Record<string, Command> {
       ),
     ...workbenchCommands,
     ...suiteCommands,
+    ...shareCommands,
   };
 }
 

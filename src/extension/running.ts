@@ -8,6 +8,7 @@ import type { Comparison } from "../evidence/comparison";
 import { freshLanes, type Definition } from "../evidence/definition";
 import { LIMITS } from "../evidence/limits";
 import { countOf, dollars } from "../evidence/phrases";
+import { canRunMore } from "../evidence/verdict";
 import { InputError } from "../platform/errors";
 import { lockDraft } from "../runner/draft";
 import { lockManifest } from "../runner/lock";
@@ -73,12 +74,10 @@ export async function runMoreTrials(context: Context, target?: Target): Promise<
   if (!picked) return;
   const lanes = freshLanes(picked.comparison.definition);
   const now = Math.min(...lanes.map(({ trials }) => trials));
-  if (picked.comparison.suite) {
-    throw new InputError("This comparison is a task of a suite. Run the suite with more trials.");
-  }
-  if (now >= LIMITS.trials) {
+  if (!canRunMore(picked.comparison)) {
     throw new InputError(
-      `The verdict's guarantee holds up to ${LIMITS.trials} trials. Build a suite to learn more.`,
+      `More trials are for a finished, undecided comparison of your own with fewer than ` +
+        `${LIMITS.trials}, outside a suite. Use Resume or Run Again with Changes.`,
     );
   }
   const items = [5, 10, 15, LIMITS.trials]

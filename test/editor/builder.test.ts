@@ -156,7 +156,7 @@ test("the draft survives a reload, and is locked as it was shown", async () => {
   await builder.ready();
   expect(await builder.field("Request").inputValue()).toBe(REQUEST);
   await shown(editor.panel.locator(".more > summary")).toContain(
-    "cheaper and no worse · $2.5 cap · hidden tests · protected paths · unprotected paths",
+    "cheaper and no worse · $2.50 cap · hidden tests · protected paths · unprotected paths",
   );
   await builder.field("Check 1").fill("node check.js && true");
   await builder.choose("Trials per run", "1");

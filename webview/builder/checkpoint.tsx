@@ -1,6 +1,5 @@
 // Where every trial starts. The facts are the adapter's, under the adapter's labels.
 import { WORKING_TREE } from "../../src/evidence/draft";
-import { countOf } from "../../src/evidence/phrases";
 import type { DraftPreview } from "../../src/evidence/preview";
 import { Chooser, Row } from "./fields";
 import type { FormProps } from "./form";
@@ -26,10 +25,6 @@ export function CheckpointRow({ form, change, preview }: FormProps & { preview?:
   const checkpoint = preview?.definition?.checkpoint;
   const shown = checkpoint?.preview ?? (form.at ? undefined : reference?.checkpoint);
   const facts = shown ? [shown.resource, shown.revision, shown.history ?? []].flat() : [];
-  if (checkpoint?.completeness.kind === "dirty-state-patch") {
-    const { length } = checkpoint.completeness.changedPaths;
-    facts.push({ label: "Includes", value: countOf(length, "uncommitted file") });
-  }
   return (
     <Row label="Checkpoint">
       <div class="inline checkpoint">

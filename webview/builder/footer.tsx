@@ -1,11 +1,13 @@
 // What differs, what still stands in the way, and the one action.
 import { treatmentOf } from "../../src/evidence/attribution";
 import { Draft } from "../../src/evidence/draft";
+import { countOf } from "../../src/evidence/phrases";
 import { problemWith } from "../../src/evidence/problems";
 import type { BuilderStatus } from "../../src/protocol/builder";
-import { Button, Notice } from "../controls";
+import { Button, LinkButton, Notice } from "../controls";
 import { hasBadCap, tidy } from "./form";
 import { post } from "./host";
+import { warningsOf } from "./outlook";
 
 interface Props {
   form: Draft;
@@ -27,11 +29,19 @@ export function Footer(props: Props) {
   const problems = nextStep ? [] : problemsOf(props);
   const busy = BUSY_WORDS[lock.state];
   const isReady = definition && !nextStep && problems.length === 0 && !busy;
+  const warnings = preview ? warningsOf(preview).length : 0;
   const laneIds = definition?.lanes.map(({ id }) => id) ?? [];
   return (
     <footer>
       <div class="standing" aria-live="polite">
         {definition && <strong>{treatmentOf(definition, laneIds)}</strong>}
+        {warnings > 0 && (
+          <span class="to-warnings">
+            <LinkButton icon="warning" onClick={() => document.querySelector("aside")?.focus()}>
+              {countOf(warnings, "warning")}
+            </LinkButton>
+          </span>
+        )}
         {nextStep && <span class="muted">{nextStep}</span>}
         {[...new Set(lock.state === "failed" ? [lock.message, ...problems] : problems)].map(
           (problem) => (

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Draft } from "../../src/evidence/draft";
 import type { Grading } from "../../src/evidence/grade";
 import { DEFAULTS } from "../../src/evidence/limits";
+import { dollars } from "../../src/evidence/phrases";
 import { DEFAULT_POLICY } from "../../src/evidence/policy";
 import { Checkbox, Dropdown, IconButton, TextField } from "../controls";
 import { Hint, Lines, NumberChooser, Row, TimeLimit } from "./fields";
@@ -71,12 +72,10 @@ function Deciding({ form, change }: FormProps) {
         </div>
       </Row>
       <Row label="Cost cap">
-        <TextField
-          label="Cost cap"
-          placeholder="US dollars. No trial starts once this much is spent"
-          value={cap}
-          onChange={changeCap}
-        />
+        <div class="inline cap">
+          <TextField label="Cost cap" placeholder="None" value={cap} onChange={changeCap} />
+          <Hint>US dollars. No trial starts once this much is spent.</Hint>
+        </div>
       </Row>
     </>
   );
@@ -93,9 +92,9 @@ function Running({ form, change }: FormProps) {
           onChange={(permissions) => change({ permissions })}
         />
       </Row>
-      <Row label="Time per trial">
+      <Row label="Time limit">
         <TimeLimit
-          label="Time per trial"
+          label="Time limit per trial"
           value={form.timeoutSeconds}
           onChange={(timeoutSeconds) => change({ timeoutSeconds })}
         />
@@ -156,7 +155,7 @@ function GradingRows({ form, change, defaultProtected }: FormProps & Protected) 
           onChange={(unprotect) => set({ unprotect })}
         />
       </Row>
-      <Row label="Expected files">
+      <Row label="Scope">
         <Lines
           label="Expected files"
           placeholder="The files that a trial should change, one a line"
@@ -182,7 +181,7 @@ function changedOptions(draft: Draft): string[] {
     "judged by score": policy.metric === "score",
     "cheaper and no worse": policy.metric === "cheaper",
     "no early stop": !draft.earlyStop,
-    [`$${draft.maxCostUsd ?? ""} cap`]: draft.maxCostUsd,
+    [`${dollars(draft.maxCostUsd ?? 0)} cap`]: draft.maxCostUsd,
     "asks every time": permissions === "ask",
     "allows everything": permissions === "all",
     "own time limit": draft.timeoutSeconds !== DEFAULTS.timeoutSeconds,

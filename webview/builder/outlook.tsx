@@ -10,35 +10,44 @@ export function Outlook({ preview }: { preview?: DraftPreview }) {
   const definition = preview?.definition;
   if (!definition) return <aside aria-label="Before you run" />;
 
-  const attributions = definition.contrasts.map(({ lanes }) => attributionOf(definition, lanes));
-  const confounds = attributions
-    .filter((each) => each.mode === "descriptive" && each.reason !== "observed-lane-not-matched")
-    .map(({ detail }) => detail);
-  const warnings = new Set([...confounds, ...preview.warnings]);
   // The notices already say why a pair of runs can get no verdict.
-  const told = new Set(attributions.map(({ detail }) => detail));
+  const told = new Set(attributionsOf(definition).map(({ detail }) => detail));
   const sentences = outlookOf(definition).filter((sentence) => !told.has(sentence));
   const reference = definition.lanes.find((lane) => lane.origin === "observed");
   const copies = freshLanes(definition).reduce((sum, { trials }) => sum + trials, 0);
   const { materialization } = definition.checkpoint.preview;
   return (
     <aside aria-label="Before you run" tabIndex={0}>
-      <h2>Before you run</h2>
-      {[...warnings].map((warning) => (
-        <Notice key={warning} kind="warning">
-          {warning}
-        </Notice>
-      ))}
-      {reference && <Gaps definition={definition} lane={reference} />}
-      {sentences.map((sentence) => (
-        <p key={sentence}>{sentence}</p>
-      ))}
-      <p class="muted" title={`${materialization.label}: ${materialization.value}`}>
-        {copies === 1 ? "One isolated copy is" : `Up to ${copies} isolated copies are`} created, and
-        only on Run. Your own files do not change.
-      </p>
+      <div>
+        <h2>Before you run</h2>
+        {warningsOf(preview).map((warning) => (
+          <Notice key={warning} kind="warning">
+            {warning}
+          </Notice>
+        ))}
+        {reference && <Gaps definition={definition} lane={reference} />}
+        {sentences.map((sentence) => (
+          <p key={sentence}>{sentence}</p>
+        ))}
+        <p class="muted" title={`${materialization.label}: ${materialization.value}`}>
+          {copies === 1 ? "One isolated copy is" : `Up to ${copies} isolated copies are`} created,
+          and only on Run. Your own files do not change.
+        </p>
+      </div>
     </aside>
   );
+}
+
+/** A pair of fresh runs that isolates no single axis comes first. */
+export function warningsOf({ definition, warnings }: DraftPreview): string[] {
+  const confounds = (definition ? attributionsOf(definition) : [])
+    .filter((each) => each.mode === "descriptive" && each.reason !== "observed-lane-not-matched")
+    .map(({ detail }) => detail);
+  return [...new Set([...confounds, ...warnings])];
+}
+
+function attributionsOf(definition: Definition) {
+  return definition.contrasts.map(({ lanes }) => attributionOf(definition, lanes));
 }
 
 function Gaps({ definition, lane }: { definition: Definition; lane: ObservedLane }) {

@@ -6,6 +6,7 @@ import type { FileChange } from "../../evidence/checkpoint";
 import { roleOf } from "../../evidence/comparability";
 import { countedAttempts, stateOf, type Attempt, type Comparison } from "../../evidence/comparison";
 import { endingOf, outcomeOf } from "../../evidence/outcome";
+import { canRunMore } from "../../evidence/verdict";
 import { titleOf } from "../notices";
 import { attemptsAt, nameOfTrial } from "../targets";
 import { comparisonLook, sentencesOf, trialLook } from "./looks";
@@ -86,8 +87,9 @@ function comparisonItem(comparison: Comparison, runsHere: boolean): vscode.TreeI
     contextValue: tags("comparison", {
       ours: runsHere,
       resting: isResting,
-      extendable: isResting && !comparison.suite,
-      resumable: isResting && (state !== "finished" || hasUnjudged),
+      extendable: isResting && canRunMore(comparison),
+      regradable: isResting && !comparison.imported,
+      resumable: isResting && !comparison.imported && (state !== "finished" || hasUnjudged),
     }),
     accessibilityInformation: { label: `${label}, ${description}` },
   };

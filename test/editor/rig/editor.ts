@@ -13,7 +13,7 @@ export const THEMES = {
 };
 
 /** What code-server logs by itself in a fresh profile with no network. */
-const NOISE = /vsda|mac address|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED/;
+const NOISE = /vsda|DEP0040|mac address|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED/;
 
 export interface EditorOptions extends ProfileOptions {
   /** A folder or a .code-workspace file. Without one the window is empty. */
