@@ -13,6 +13,7 @@ export interface Comparison {
   /** As locked, with later extensions and regrades applied. */
   definition: Definition;
   suite?: { runId: string; taskId: string };
+  imported?: boolean;
   /** The digest of the locked grader that replaced the manifest's, after a regrade. */
   graderDigest?: string;
   earlierGraders: GraderSummary[];
@@ -59,10 +60,10 @@ export function foldLog(events: readonly LogEvent[], from?: Comparison): Compari
   const [first, ...rest] = events;
   if (first?.type !== "locked")
     throw new Error("The comparison's log does not start with its lock.");
-  const { experimentId, lockDigest, manifestHash, definition, suite, at: createdAt } = first;
-  const locked = { experimentId, lockDigest, manifestHash, definition, suite, createdAt };
+  const { experimentId, lockDigest, manifestHash, definition, suite, imported, at } = first;
+  const locked = { experimentId, lockDigest, manifestHash, definition, suite, imported };
   const empty = { earlierGraders: [], warnings: [], checkpointGrades: {}, attempts: [] };
-  return foldLog(rest, { ...locked, ...empty });
+  return foldLog(rest, { ...locked, createdAt: at, ...empty });
 }
 
 export function stateOf({ agent, stop }: Comparison): ComparisonState {

@@ -15,6 +15,8 @@ export const LIMITS = {
   outputBytes: 256 * KIB,
   trajectoryBytes: 512 * MIB,
   sessionBytes: 2048 * MIB,
+  /** A shared bundle, unpacked. */
+  sharedBytes: 480 * MIB,
   /** Timers overflow soon after 24 days; a day is already far more than a trial needs. */
   timeoutSeconds: 24 * 60 * 60,
 } as const;

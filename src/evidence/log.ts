@@ -54,6 +54,8 @@ export const LogEntry = Type.Union([
     definition: Definition,
     /** The suite run that this comparison is a task of. */
     suite: Type.Optional(Type.Object({ runId: Type.String(), taskId: Type.String() })),
+    /** It came from a bundle, so its commands are someone else's. */
+    imported: Type.Optional(Type.Boolean()),
   }),
   tagged("started", {
     agent: AgentOffer,

@@ -21,7 +21,11 @@ export type Bundle = Map<string, BundledFile>;
 const LITTER = ["**/.git", "**/.git/**", "**/.DS_Store", "**/Thumbs.db"];
 
 /** Reads every file below `folder`. Links are followed as long as they stay inside it. */
-export async function readBundle(folder: string, what: string): Promise<Bundle> {
+export async function readBundle(
+  folder: string,
+  what: string,
+  limit: number = LIMITS.bundleBytes,
+): Promise<Bundle> {
   if (!(await ifPresent(stat(folder)))?.isDirectory()) {
     throw new InputError(`The ${what} ${folder} is not a folder. Check the path.`);
   }
@@ -31,7 +35,7 @@ export async function readBundle(folder: string, what: string): Promise<Bundle> 
     const source = await resolvePortable(folder, path, `A file of the ${what}`);
     const stats = await stat(source);
     size += stats.size;
-    refuseLargerThan(LIMITS.bundleBytes, size, `The ${what} ${folder}`);
+    refuseLargerThan(limit, size, `The ${what} ${folder}`);
     bundle.set(path, { content: await readFile(source), executable: (stats.mode & 0o100) !== 0 });
   }
   return bundle;

@@ -115,6 +115,12 @@ export async function reopenExperiment(
   project: Project,
   comparison: Comparison,
 ): Promise<Experiment> {
+  if (comparison.imported) {
+    throw new InputError(
+      "This comparison came from a bundle, so its commands are not run here. " +
+        "Use Run Again with Changes, which shows them first.",
+    );
+  }
   const lock = await openLock(project.store, comparison.lockDigest);
   const experiment = await loadExperiment(project, join(lock, LOCKED.manifest), { isLocked: true });
   const { graderDigest, definition } = comparison;

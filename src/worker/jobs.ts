@@ -8,6 +8,8 @@ import { openProject, type Project } from "../runner/project";
 import { recoverAll } from "../runner/recovery";
 import { regradeComparison } from "../runner/regrade";
 import { runComparison, type RunOptions } from "../runner/run";
+import { importBundle } from "../share/bundle";
+import { exportToFile } from "../share/export";
 import { lockSuite } from "../suite/lock";
 import { mineSuite } from "../suite/mine";
 import { runSuite } from "../suite/run";
@@ -40,6 +42,8 @@ export const JOBS = {
   runSuite: inProject((project, { runId, ...options }: SuiteInput, control) =>
     runSuite(project, runId, { ...options, control }),
   ),
+  export: inProject(exportToFile),
+  importBundle: inProject((project, { path }: { path: string }) => importBundle(project, path)),
   spoolSession: ({ path, into }: { path: string; into: string }) => spoolSession(path, into),
 };
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { DEFAULTS, LIMITS } from "../../evidence/limits";
 import { percent } from "../../evidence/phrases";
-import { power } from "../../evidence/power";
+import { power, reachOf } from "../../evidence/power";
 import { jsonOption } from "../options";
 import { print } from "../output";
 import { probability, wholeNumber } from "../values";
@@ -31,7 +31,7 @@ export function powerCommand(program: Command): void {
       `Reject:     ${percent(odds.reject)}`,
       `Undecided:  ${percent(Math.max(0, 1 - odds.accept - odds.reject))}`,
       `Trials per variant, on average: ${odds.meanTrials.toFixed(1)}`,
-      "One request shows only large effects. A suite of tasks is the way to small ones.",
+      ...reachOf(flags),
     ]);
   });
 }
