@@ -3,7 +3,7 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { aggregateOf, type Aggregate } from "./aggregate";
 import { conclude, withNotes, type Conclusion } from "./conclusion";
-import { Grade } from "./grade";
+import { CheckResult } from "./grade";
 import { Status } from "./ladder";
 import { LIMITS } from "./limits";
 import { MatchedPairs, matchedPairsOf } from "./matched-pairs";
@@ -30,6 +30,13 @@ const RecordedAggregate = Type.Object({
 });
 type RecordedAggregate = Static<typeof RecordedAggregate>;
 
+/** Its checks have more fields, of which `command` is not ours: there it is a whole receipt. */
+const RecordedGrade = Type.Object({
+  passed: Type.Boolean(),
+  score: Type.Number({ minimum: 0, maximum: 100 }),
+  checks: Type.Array(Type.Pick(CheckResult, ["id", "passed", "hard", "weight", "detail"])),
+});
+
 const RecordedTrial = Type.Object({
   variant: oneOf(...SIDES),
   harnessId: Type.Optional(Type.String()),
@@ -37,7 +44,7 @@ const RecordedTrial = Type.Object({
   trial: Type.Integer({ minimum: 1 }),
   classification: oneOf("passed", "failed", "infrastructure_error"),
   changedFiles: Type.Array(Type.String()),
-  grade: Type.Optional(Grade),
+  grade: Type.Optional(RecordedGrade),
   durationMs: Type.Optional(Type.Number()),
   metrics: Type.Optional(Type.Object({ costUsd: Type.Optional(Type.Number({ minimum: 0 })) })),
 });

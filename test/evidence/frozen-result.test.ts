@@ -7,13 +7,14 @@ function frozen() {
   const scores = { baseline: [0, 0, 0], candidate: [35, 35, 30] };
   const counts = { trials: 3, completedTrials: 3, infrastructureErrors: 0, passedTrials: 0 };
   const figures = { ...counts, passRate: 0, totalCostUsd: 0.03, costPerPassedTrialUsd: 0 };
+  const check = { id: "tests", passed: false, hard: true, weight: 10, detail: "", command: {} };
   const trials = Object.entries(scores).flatMap(([variant, each]) =>
     each.map((score, index) => ({
       variant,
       trial: index + 1,
       classification: "failed",
       changedFiles: [],
-      grade: { passed: false, score, checks: [] },
+      grade: { passed: false, score, checks: [check] },
       metrics: { costUsd: 0.01 },
     })),
   );
