@@ -1,13 +1,14 @@
-import { existsSync } from "node:fs";
-import { copyFile, mkdir, rename, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
+import writeFileAtomic from "write-file-atomic";
 
 const root = dirname(fileURLToPath(import.meta.url));
+const dist = join(root, "dist");
 
-/** Each of these is a process of its own, or is loaded by one. */
-const NODE_ENTRIES = {
+/** Each of these is a process of its own, or is loaded by the extension host. */
+const PROGRAMS = {
   extension: "src/extension/activate.ts",
   commands: "src/extension/commands.ts",
   cli: "src/cli/main.ts",
@@ -16,74 +17,99 @@ const NODE_ENTRIES = {
   "demo-agent": "src/demo/agent.ts",
 };
 
-const WEBVIEW_ENTRIES = {
+const PAGES = {
   builder: "webview/builder/main.tsx",
   workbench: "webview/workbench/main.tsx",
   suite: "webview/suite/main.tsx",
 };
 
-const SQLITE = "node-sqlite3-wasm.wasm";
+/** Entries share their common code, and what is imported dynamically loads only when needed. */
+const SPLIT = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  write: false,
+  format: "esm",
+  splitting: true,
+  chunkNames: "shared-[hash]",
+};
 
-const present = (entries) =>
-  Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path))));
-const common = { absWorkingDir: root, bundle: true, minify: true, write: false };
-
-export async function buildAll(only) {
-  const jobs = [
-    ...Object.entries(present(NODE_ENTRIES)).map(([name, path]) => [
-      name,
-      () =>
-        build({
-          ...common,
-          entryPoints: { [name]: path },
-          outdir: "dist",
-          platform: "node",
-          target: "node20",
-          mainFields: ["module", "main"],
-          external: ["vscode"],
-          define: { "import.meta.url": "__filename" },
-        }),
-    ]),
-    ...Object.entries(present(WEBVIEW_ENTRIES)).map(([name, path]) => [
-      name,
-      () =>
-        build({
-          ...common,
-          entryPoints: { [name]: path },
-          outdir: "dist/webview",
-          target: "es2022",
-          loader: { ".ttf": "file" },
-          assetNames: "[name]",
-        }),
-    ]),
-  ].filter(([name]) => !only?.length || only.includes(name));
-  const results = await Promise.allSettled(jobs.map(([, job]) => job()));
-  for (const file of results.flatMap((result) => result.value?.outputFiles ?? [])) {
-    await mkdir(dirname(file.path), { recursive: true });
-    await writeFile(`${file.path}.${process.pid}`, file.contents, { mode: 0o755 });
-    await rename(`${file.path}.${process.pid}`, file.path);
+export async function buildAll() {
+  const files = (await Promise.all([programs(), pages(), manifestSchema(), sqlite()])).flat();
+  await mkdir(join(dist, "webview"), { recursive: true });
+  for (const { path, contents } of files.sort(
+    (a, b) => b.path.includes("shared-") - a.path.includes("shared-"),
+  )) {
+    await writeFileAtomic(path, contents, {
+      fsync: false,
+      mode: basename(path) === "cli.js" ? 0o755 : 0o644,
+    });
   }
-  // The bundled SQLite reader looks for this beside the bundle.
-  await copyFile(
-    join(root, "node_modules/node-sqlite3-wasm/dist", SQLITE),
-    join(root, "dist", SQLITE),
+  for (const name of await readdir(dist, { recursive: true })) {
+    const path = join(dist, name);
+    if (!name.includes("shared-") || files.some((file) => file.path === path)) continue;
+    if (Date.now() - (await stat(path).catch(() => ({ mtimeMs: 0 }))).mtimeMs > 240_000)
+      await rm(path, { force: true });
+  }
+  return true;
+}
+
+/** esbuild splits only ES modules, and the extension host loads CommonJS. */
+async function programs() {
+  const target = { platform: "node", target: "node20" };
+  const { outputFiles } = await build({
+    ...SPLIT,
+    ...target,
+    entryPoints: PROGRAMS,
+    outdir: dist,
+    mainFields: ["module", "main"],
+    external: ["vscode"],
+    define: { "import.meta.url": "__filename" },
+  });
+  const commonJs = {
+    ...target,
+    format: "cjs",
+    minify: true,
+    supported: { "dynamic-import": false },
+  };
+  return Promise.all(
+    outputFiles.map(async ({ path, text }) => ({
+      path,
+      contents: (await transform(text, commonJs)).code,
+    })),
   );
-  if (!only?.length) await writeManifestSchema();
-  return results.every((result) => result.status === "fulfilled");
+}
+
+async function pages() {
+  const { outputFiles } = await build({
+    ...SPLIT,
+    entryPoints: PAGES,
+    outdir: join(dist, "webview"),
+    target: "es2022",
+    loader: { ".ttf": "file" },
+    assetNames: "[name]",
+  });
+  return outputFiles;
 }
 
 /** The JSON schema that VS Code validates and completes manifests with. */
-async function writeManifestSchema() {
+async function manifestSchema() {
   const { outputFiles } = await build({
-    ...common,
+    ...SPLIT,
+    splitting: false,
     entryPoints: ["src/evidence/manifest.ts"],
-    format: "esm",
   });
   const source = Buffer.from(outputFiles[0].contents).toString("base64");
   const { Manifest } = await import(`data:text/javascript;base64,${source}`);
   const schema = { ...Manifest, allowComments: true, allowTrailingCommas: true };
-  await writeFile(join(root, "dist/manifest.schema.json"), JSON.stringify(schema));
+  return { path: join(dist, "manifest.schema.json"), contents: JSON.stringify(schema) };
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url) && !(await buildAll(process.argv.slice(2))))
-  process.exitCode = 1;
+/** The bundled SQLite reader looks for this file beside itself. */
+async function sqlite() {
+  const name = "node-sqlite3-wasm.wasm";
+  const contents = await readFile(join(root, "node_modules/node-sqlite3-wasm/dist", name));
+  return { path: join(dist, name), contents };
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await buildAll();

@@ -78,7 +78,7 @@ function htmlOf(base: string, source: string): string {
   </head>
   <body>
     <div id="root"></div>
-    <script nonce="${nonce}" src="${base}.js"></script>
+    <script type="module" nonce="${nonce}" src="${base}.js"></script>
   </body>
 </html>`;
 }
