@@ -58,7 +58,7 @@ let editor: Editor;
 let workbench: ReturnType<typeof workbenchOf>;
 
 async function compareSessions(first: string, second: string) {
-  await editor.command("Compare: Compare Two Sessions…");
+  await editor.command("Compare: Compare Two Sessions");
   await editor.answer("First session", join(folder, first));
   await editor.answer("Second session", join(folder, second));
 }
@@ -105,7 +105,7 @@ test("a turn is chosen in both sessions at once, also after a reload", async () 
 });
 
 test("a frozen result shows its verdict as recorded, beside ours, and that it was edited", async () => {
-  await editor.command("Compare: Open Results…");
+  await editor.command("Compare: Open Results");
   await editor.answer("Result file", join(folder, "result.json"));
   const verdicts = editor.panel.locator(".verdict");
   await shown(verdicts.nth(0)).toMatch(/Accept\s+as recorded\s+Candidate won <b>on score<\/b>/);

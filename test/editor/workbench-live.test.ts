@@ -123,7 +123,7 @@ test("a rate limit is not judged, and Resume runs that trial again", async () =>
   for (const request of (await requests().all()).reverse()) {
     await request.getByRole("button", { name: "Allow", exact: true }).click();
   }
-  await shown(workbench.card("Candidate")).toContain("2 of 2 passed");
+  await shown(workbench.card("Candidate")).toContain("2/2 passed");
   await workbench.show("Evidence");
   await shown(workbench.fact("Earlier attempts")).toContain("Attempt 1: not judged (cancelled)");
 });

@@ -15,6 +15,7 @@ const MARKUP_FILE = process.platform === "win32" ? "&lt;b&gt;.md" : "<b>bold.md"
 const SKILL = ".claude/skills/sums/SKILL.md";
 
 const repository = sampleRepository({
+  [`skilled/${SKILL}`]: "Add with +.\n",
   "old.txt": "Nobody needs this.\n",
   "notes.txt": "One\nTwo\nThree\n",
   "test/sum.test.js": "// Nothing yet.\n",
@@ -22,7 +23,6 @@ const repository = sampleRepository({
 });
 const elsewhere = folderWith({
   "outside.txt": "Outside.\n",
-  [`skilled/${SKILL}`]: "Add with +.\n",
   "reference.jsonl": [
     {
       type: "tool-call-started",
@@ -78,11 +78,7 @@ let editor: Editor;
 let workbench: ReturnType<typeof workbenchOf>;
 
 beforeAll(async () => {
-  const variants = [
-    "model=small",
-    "model=large",
-    `model=small,harness=${join(elsewhere, "skilled")}`,
-  ];
+  const variants = ["model=small", "model=large", "model=small,harness=skilled"];
   const { json, stderr } = await forkpoint(
     repository.root,
     ...["compare", "--prompt", REQUEST, "--check", CHECK, "--permissions", "all", "--json"],
@@ -150,6 +146,7 @@ describe("Summary", () => {
     await workbench.button("Open all of the Candidate's changes").click();
     await editor.tab("Checkpoint ↔ Candidate, trial 1 (5 files)").waitFor();
     await editor.page.locator(".multiDiffEntry", { hasText: "kept.txt" }).waitFor();
+    await editor.page.locator(".multiDiffEntry", { hasText: /Binary.file.of.5.bytes/ }).waitFor();
     expect(await workbench.section("Files changed").isVisible()).toBe(true);
     await editor.screenshot("workbench-multi-diff");
     await workbench.closeBeside();
@@ -176,7 +173,7 @@ describe("Trace", () => {
         "none",
       ]);
     await shown(workbench.list).toMatch(
-      /Orient[^]*Discover[^]*The operator is wrong[^]*Change[^]*Verify/,
+      /Orient[^]*Discover[^]*The operator is wrong[^]*Change[^]*Recover/,
     );
     await shown(workbench.list).toContain("First divergent phase");
     expect(
@@ -305,7 +302,7 @@ describe("Evidence", () => {
 
   test("reaches a manual mark, which is then labelled", async () => {
     await workbench.button("Mark Pass or Fail…").last().click();
-    await editor.pick(/^Pass/);
+    await editor.pick("Passed");
     await editor.answer(/note|why/i, "Good enough");
     await shown(workbench.fact("Manual mark")).toContain("passed: Good enough");
     await shown(workbench.fact("Outcome")).toContain("passed (manual)");

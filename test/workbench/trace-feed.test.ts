@@ -31,9 +31,9 @@ test("events go out without bodies, and each call's own come on request, even if
   const { add, trace } = traceFold();
   events.forEach(add);
   const bodies = await Promise.all(trace.calls.map(({ id }) => feed.bodyOf(id)));
-  expect(bodies.map(({ input, output }) => [JSON.parse(input.text).command, output.text])).toEqual([
-    ["café", "first"],
-    ["ls", "second"],
+  expect(bodies.map(({ input, output }) => [input.text, output.text])).toEqual([
+    ["command: café", "first"],
+    ["command: ls", "second"],
   ]);
 });
 

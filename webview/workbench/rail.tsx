@@ -1,6 +1,5 @@
 // What all the runs share, said once.
 import prettyMilliseconds from "pretty-ms";
-import { treatmentOf } from "../../src/evidence/attribution";
 import type { Completeness } from "../../src/evidence/checkpoint";
 import type { PermissionPolicy } from "../../src/evidence/permissions";
 import { countOf, dollars, points } from "../../src/evidence/phrases";
@@ -14,11 +13,11 @@ const PERMISSION_WORDS: Record<PermissionPolicy, string> = {
   all: "Allow everything",
 };
 
-export function Rail({ scene: { comparison } }: { scene: Scene }) {
+export function Rail({ scene: { comparison, set } }: { scene: Scene }) {
   const { definition, agent } = comparison;
   const { preview, completeness } = definition.checkpoint;
   const start = [preview.resource, preview.revision, preview.history].flatMap((fact) => fact ?? []);
-  const laneIds = definition.lanes.map(({ id }) => id);
+  const treatments = new Set(set.contrasts.map(({ treatment }) => treatment));
   const limits = [
     `${prettyMilliseconds(definition.timeoutMs, { verbose: true })} a trial`,
     definition.maxCostUsd && `${dollars(definition.maxCostUsd)} in all`,
@@ -39,7 +38,7 @@ export function Rail({ scene: { comparison } }: { scene: Scene }) {
       <h2>Comparison</h2>
       <Facts
         facts={[
-          ["What differs", treatmentOf(definition, laneIds)],
+          ["What differs", stacked([...treatments])],
           ["Agent", agent && `${agent.title} ${agent.version ?? ""}`],
           ["Decided by", definition.grader && metricWords(definition.policy)],
           ["Setup", code(definition.setup)],

@@ -100,7 +100,7 @@ function tallyOf(scene: Scene, run: Run): string | undefined {
   const aggregate = aggregateOf(scene, run);
   if (run.lane.origin === "observed" || !aggregate) return undefined;
   const { passedTrials, judgedTrials } = aggregate;
-  if (judgedTrials > 0) return `${passedTrials} of ${judgedTrials} passed`;
+  if (judgedTrials > 0) return `${passedTrials}/${judgedTrials} passed`;
   return countOf(run.attempts.length, "trial");
 }
 

@@ -45,6 +45,23 @@ interface Action {
   title?: string;
 }
 
+const CANCEL: Action = { command: "cancel", label: "Cancel", icon: "debug-stop", secondary: true };
+const RUN: Action = { command: "resume", label: "Run", icon: "play" };
+const RUN_MORE: Action = { command: "runMoreTrials", label: "Run More Trials", icon: "add" };
+const RESUME: Action = {
+  command: "resume",
+  label: "Resume",
+  icon: "debug-continue",
+  title: "Runs the trials that are missing or were not judged.",
+};
+const RUN_AGAIN: Action = {
+  command: "runAgain",
+  label: "Run Again",
+  icon: "debug-rerun",
+  secondary: true,
+  title: "Opens the Builder with this comparison's settings.",
+};
+
 export function RunControl({
   comparison,
   runsHere,
@@ -65,24 +82,14 @@ export function RunControl({
 
 function actionOf(comparison: Comparison, runsHere: boolean): Action {
   const state = stateOf(comparison);
-  const cancel = {
-    command: "cancel",
-    label: "Cancel",
-    icon: "debug-stop",
-    secondary: true,
-  } as const;
-  if (runsHere) return cancel;
+  if (runsHere) return CANCEL;
+  if (comparison.imported) return RUN_AGAIN;
+  if (state === "locked") return RUN;
   if (state === "running") {
-    return { ...cancel, disabled: true, title: "Another window or a terminal is running it." };
+    return { ...CANCEL, disabled: true, title: "Another window or a terminal is running it." };
   }
-  if (state === "locked") return { command: "resume", label: "Run", icon: "play" };
   const isDecided = comparison.stop?.reason === "decided";
-  if (state !== "finished" || (!isDecided && trialRowsOf(comparison).some(isNotJudged))) {
-    const title = "Runs the trials that are missing or were not judged.";
-    return { command: "resume", label: "Resume", icon: "debug-continue", title };
-  }
-  if (canRunMore(comparison))
-    return { command: "runMoreTrials", label: "Run More Trials", icon: "add" };
-  const title = "Opens the Builder with this comparison's settings.";
-  return { command: "runAgain", label: "Run Again", icon: "debug-rerun", secondary: true, title };
+  const hasGaps = !isDecided && trialRowsOf(comparison).some(isNotJudged);
+  if (state !== "finished" || hasGaps) return RESUME;
+  return canRunMore(comparison) ? RUN_MORE : RUN_AGAIN;
 }

@@ -32,7 +32,17 @@ export function textOf(event: TraceEvent | undefined): string | undefined {
   if (!event || !("argumentsKey" in event)) return undefined;
   const { input, command } = event;
   if (input === undefined) return command;
-  return typeof input === "string" ? input : JSON.stringify(input, undefined, 2);
+  if (typeof input !== "object" || input === null) return readable(input);
+  const fields = Object.entries(input).map(([name, value]) => {
+    const text = readable(value);
+    return text.includes("\n") ? `${name}:\n${text.replace(/^(?=.)/gm, "  ")}` : `${name}: ${text}`;
+  });
+  return fields.join("\n");
+}
+
+/** JSON would put a whole file on one line, between escapes. */
+function readable(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value, undefined, 2);
 }
 
 export function editsOf(event: TraceEvent | undefined): Edit[] {

@@ -44,7 +44,7 @@ export async function compareTrials(
   const [before, after] = await Promise.all([workOf(left), workOf(right)]);
   const { repository } = left.project;
   const changes = await changesBetween(repository, before.commit, after.commit);
-  const diffs = narrowed(changes, path).map(diffsBetween(repository.root, before, after));
+  const diffs = diffsOf(repository.root, [before.commit, after.commit], changes, path);
   if (diffs.length === 0) {
     tell(`${nameOf(left)} and ${nameOf(right)} left ${path ?? "every file"} the same.`);
   } else {
@@ -64,9 +64,8 @@ export async function openEdits(line: EventLine, name: string, placement?: Place
 }
 
 async function openAgainstCheckpoint(trial: NamedTrial, path?: string, placement?: Placement) {
-  const work = await workOf(trial);
-  const diffOf = diffsBetween(trial.project.repository.root, { commit: work.base }, work);
-  const diffs = narrowed(work.changes, path).map(diffOf);
+  const { base, commit, changes } = await workOf(trial);
+  const diffs = diffsOf(trial.project.repository.root, [base, commit], changes, path);
   const soFar = trial.attempt.result ? "" : " so far";
   if (diffs.length === 0) {
     tell(`${nameOf(trial)} has saved no change${path ? ` to ${path}` : ""}${soFar}.`);
@@ -82,17 +81,24 @@ async function workOf(trial: NamedTrial): Promise<Omit<Result, "ref">> {
   throw new InputError(`${nameOf(trial)} ${cause}, so there is nothing to show.`);
 }
 
-function narrowed(changes: FileChange[], file?: string): FileChange[] {
-  return changes.filter(({ path, from }) => file === undefined || [path, from].includes(file));
-}
-
-function diffsBetween(root: string, before: { commit: string }, after: { commit: string }) {
-  const fileAt = ({ commit }: typeof before, path: string) =>
-    uriOf(path, { type: "commit", root, commit });
-  return ({ path, from, status }: FileChange): FileDiff => ({
-    path,
-    before: status === "added" ? undefined : fileAt(before, from ?? path),
-    after: status === "deleted" ? undefined : fileAt(after, path),
+/** The diff of one file among `changes`, or else of them all. */
+function diffsOf(
+  root: string,
+  commits: [before: string, after: string],
+  changes: FileChange[],
+  file?: string,
+): FileDiff[] {
+  const chosen = changes.filter(({ path, from }) => !file || [path, from].includes(file));
+  return chosen.map(({ path, from = path, status, insertions }) => {
+    // The multi-diff editor would leave a binary file out without a word.
+    const described = !file && insertions === undefined ? true : undefined;
+    const fileAt = (commit: string, name: string) =>
+      uriOf(name, { type: "commit", root, commit, described });
+    return {
+      path,
+      before: status === "added" ? undefined : fileAt(commits[0], from),
+      after: status === "deleted" ? undefined : fileAt(commits[1], path),
+    };
   });
 }
 

@@ -3,7 +3,9 @@
 import { readFile } from "node:fs/promises";
 import { Type, type Static } from "@sinclair/typebox";
 import * as vscode from "vscode";
+import { countOf } from "../../evidence/phrases";
 import { oneOf, tagged, Text } from "../../evidence/shapes";
+import { digest } from "../../platform/digest";
 import { checked } from "../../platform/documents";
 import { ifPresent } from "../../platform/errors";
 import { readFileAt } from "../../platform/git/trees";
@@ -15,7 +17,12 @@ const Source = Type.Union([
   /** The missing side of an added or deleted file. */
   tagged("nothing", {}),
   /** The file at the URI's own path. */
-  tagged("commit", { root: Text, commit: Type.String({ pattern: "^[0-9a-f]{40,64}$" }) }),
+  tagged("commit", {
+    root: Text,
+    commit: Type.String({ pattern: "^[0-9a-f]{40,64}$" }),
+    /** A line that describes the file, in place of its bytes. */
+    described: Type.Optional(Type.Boolean()),
+  }),
   tagged("artifact", { root: Text, artifact: Text }),
   tagged("body", { line: EventLine }),
   tagged("edit", { line: EventLine, index: Type.Integer(), side: oneOf("oldText", "newText") }),
@@ -48,7 +55,9 @@ async function contentOf(
       return "";
     case "commit": {
       const { repository } = await projects.at(source.root);
-      return (await readFileAt(repository, source.commit, uri.path.slice(1)))?.content;
+      const file = await readFileAt(repository, source.commit, uri.path.slice(1));
+      if (!file || !source.described) return file?.content;
+      return `Binary file of ${countOf(file.content.length, "byte")}, ${digest(file.content)}\n`;
     }
     case "artifact": {
       const { store } = await projects.at(source.root);

@@ -118,7 +118,7 @@ async function serve(
   const name = feed.source.name();
   if (part === "edits") await openEdits(line, name, placement);
   else {
-    const file = part === "input" ? "Input.json" : "Output.txt";
+    const file = part === "input" ? "Input.txt" : "Output.txt";
     const uri = uriOf(`${name}/${file}`, { type: "body", line });
     await vscode.commands.executeCommand("vscode.open", uri, placement);
   }

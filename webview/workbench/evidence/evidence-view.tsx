@@ -56,7 +56,9 @@ function PairFacts({ scene }: { scene: Scene }) {
         : trialFacts(scene.comparison, { ...run, lane }, traces[side]);
     return { name: nameOf(run), facts: new Map(facts.filter(([, value]) => value)), order: facts };
   });
-  const labels = new Set(columns.flatMap(({ order }) => order.map(([label]) => label)));
+  // A trial has more facts than a Reference, and sets their order.
+  const orders = columns.map(({ order }) => order).sort((a, b) => b.length - a.length);
+  const labels = new Set(orders.flat().map(([label]) => label));
   return (
     <table class="pair-facts">
       <thead>

@@ -9,15 +9,12 @@ import type { Scene } from "../runs";
 export function referenceFacts({ set }: Scene, lane: ObservedLane, trace: Trace): Fact[] {
   const { missing = [] } = set.observedLanes.find(({ laneId }) => laneId === lane.id) ?? {};
   const { model, profile, harnessId } = lane.identity;
-  const gaps = [...missing.map((fact) => MISSING_WORDS[fact]), ...lane.gaps];
+  const gaps = missing.map((fact) => (
+    <Labelled look={{ icon: "question", tone: "warning" }}>{MISSING_WORDS[fact]}</Labelled>
+  ));
   return [
     ["Outcome", `Recorded earlier and not graded: ${lane.label}`],
-    [
-      "Gaps",
-      stacked(
-        gaps.map((gap) => <Labelled look={{ icon: "question", tone: "warning" }}>{gap}</Labelled>),
-      ),
-    ],
+    ["Gaps", stacked([...gaps, ...lane.gaps.map((gap) => <span class="muted">{gap}</span>)])],
     [
       "Settings",
       stacked([

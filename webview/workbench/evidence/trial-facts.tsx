@@ -83,7 +83,7 @@ function Outcome({ comparison, run }: { comparison: Comparison; run: Run }) {
             {attempt.result.changes.length > 0 && action("applyResult", "Apply")}
             {attempt.result.changes.length > 0 && action("createBranch", "Create Branch…")}
             {action("markTrial", "Mark Pass or Fail…")}
-            {action("regrade", "Regrade…")}
+            {!comparison.imported && action("regrade", "Regrade…")}
           </>
         )}
       </p>

@@ -35,7 +35,8 @@ export function Verdicts({ scene }: { scene: Scene }) {
       )}
       {earlyEnd && (
         <Notice kind={state === "stopped" && stop.reason !== "cost-cap" ? "error" : "warning"}>
-          {earlyEnd} after {progressOf(comparison)}. {stop.detail} Resume runs what is missing.
+          {earlyEnd} after {progressOf(comparison)}. {stop.detail}
+          {!comparison.imported && " Resume runs what is missing."}
         </Notice>
       )}
       {warnings.map((warning) => (

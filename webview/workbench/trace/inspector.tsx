@@ -61,13 +61,18 @@ function Patches({ board: { runs, traces }, line }: { board: Board; line: Line }
 }
 
 function Details({ board, line, side }: { board: Board; line: Line; side: Side }) {
-  const { role, traceId } = board.runs[side];
+  const { role, traceId, attempt } = board.runs[side];
   const call = callOf(line, board.traces, side);
   const message = messageOf(line, board.traces, side);
   return (
     <div role="group" aria-label={role}>
       {call && traceId && (
-        <CallDetails traceId={traceId} call={call} number={(line[side] ?? 0) + 1} />
+        <CallDetails
+          traceId={traceId}
+          call={call}
+          number={(line[side] ?? 0) + 1}
+          root={attempt?.site?.root}
+        />
       )}
       {message && (
         <>
@@ -84,7 +89,15 @@ function Details({ board, line, side }: { board: Board; line: Line; side: Side }
   );
 }
 
-function CallDetails({ traceId, call, number }: { traceId: string; call: Call; number: number }) {
+interface CallDetailsProps {
+  traceId: string;
+  call: Call;
+  number: number;
+  /** The trial's folder, which previews leave out of paths. */
+  root?: string;
+}
+
+function CallDetails({ traceId, call, number, root }: CallDetailsProps) {
   const body = useCallBody(traceId, call);
   const { startedAt, endedAt, exitCode, status } = call;
   const facts = [
@@ -110,20 +123,21 @@ function CallDetails({ traceId, call, number }: { traceId: string; call: Call; n
         )}
       </p>
       {call.outside && <Notice kind="warning">This call named a path outside the trial.</Notice>}
-      {body?.input && <Body name="Input" preview={body.input} onOpen={open("input")} />}
-      {body?.output && <Body name="Output" preview={body.output} onOpen={open("output")} />}
+      {body?.input && <Body name="Input" {...body.input} root={root} onOpen={open("input")} />}
+      {body?.output && <Body name="Output" {...body.output} root={root} onOpen={open("output")} />}
     </>
   );
 }
 
-function Body({ name, preview, onOpen }: { name: string; preview: Preview; onOpen: () => void }) {
+function Body(props: Preview & { name: string; root?: string; onOpen: () => void }) {
+  const { name, text, cut, root, onOpen } = props;
   return (
     <div class="body">
       <p>
-        <span class="muted">{preview.cut ? `${name}, the start of it` : name}</span>
+        <span class="muted">{cut ? `${name}, the start of it` : name}</span>
         <LinkButton onClick={onOpen}>Open {name.toLowerCase()} in full</LinkButton>
       </p>
-      <pre tabIndex={0}>{preview.text}</pre>
+      <pre tabIndex={0}>{root ? text.replaceAll(`${root}/`, "") : text}</pre>
     </div>
   );
 }
