@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { messageOf } from "../platform/errors";
 import { openProject, type Project } from "../runner/project";
 import { recoverAll } from "../runner/recovery";
 import { listComparisons } from "../store/comparisons";
@@ -9,8 +10,8 @@ import { wholeNumber } from "./values";
 /** The repository of the current folder, once the work of any host that died there is saved. */
 export async function currentProject(): Promise<Project> {
   const project = await openProject(process.cwd());
-  for (const id of await recoverAll(project))
-    tell(`Saved the work of ${id}, which was interrupted.`);
+  const recovered = await recoverAll(project, (error) => tell(messageOf(error)));
+  for (const id of recovered) tell(`Saved the work of ${id}, which was interrupted.`);
   return project;
 }
 

@@ -26,9 +26,7 @@ export async function tryChecks(
   try {
     scratch = await createScratch(project, held);
     const lab = await openLab(project, experiment, { scratch, signal });
-    const grade = await gradeUntouched(lab, experiment.grader, () => Promise.resolve("")).finally(
-      () => lab.close(),
-    );
+    const grade = await gradeUntouched(lab, experiment.grader, () => Promise.resolve(""));
     return { ...grade, checks: grade.checks.map((check) => ({ ...check, log: undefined })) };
   } finally {
     if (scratch) await sweepScratch(scratch, []);

@@ -51,7 +51,10 @@ export function permissionDesk(
     ask: (question, signal) =>
       new Promise((resolve) => {
         const known = signal.aborted ? ({ by: "nobody" } as const) : repeated(question);
-        if (known) return resolve(known);
+        if (known) {
+          resolve(known);
+          return;
+        }
         const settled = new AbortController();
         const settle = (decision: PermissionDecision) => {
           pending.delete(question);

@@ -1,7 +1,8 @@
 // Every change to a comparison happens in custody: with its claim held, and with whatever a dead
 // host left behind put in order first.
+import { stat } from "node:fs/promises";
 import { interruptionOf, type Attempt } from "../evidence/comparison";
-import { messageOf } from "../platform/errors";
+import { ifPresent, messageOf } from "../platform/errors";
 import { isInside } from "../platform/paths";
 import { readComparison } from "../store/comparisons";
 import { openJournal, type Journal, type Listener } from "../store/journal";
@@ -76,12 +77,13 @@ async function closeInterrupted(
 
 async function salvage(project: Project, journal: Journal, attempt: Attempt) {
   const { site, result } = attempt;
-  if (!site || result) return {};
+  if (!site || result || !(await ifPresent(stat(site.root)))) return {};
   try {
     const checkpoint = await reopenCheckpoint(project, journal.comparison);
     const workspace = await checkpoint.reclaim(site.handle);
     const redact = await redactorOf(project.repository.root, journal.comparison.definition.copy);
-    if (workspace) await saveWork(project, journal, attempt, workspace, redact);
+    if (!workspace) throw new Error("The record of how it began is gone.");
+    await saveWork(project, journal, attempt, workspace, redact);
     return {};
   } catch (error) {
     const detail = `Its work could not be saved, and is still in ${site.root}. ${messageOf(error)}`;

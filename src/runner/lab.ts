@@ -15,7 +15,6 @@ import type { Project } from "./project";
 export interface Lab {
   redact: (text: string) => string;
   lease(overlay: Overlay, saveLog: Subject["saveLog"]): Promise<Station>;
-  close(): Promise<void>;
 }
 
 /** A workspace with its environment. */
@@ -26,8 +25,8 @@ export interface Station {
   setUp(): Promise<void>;
   /** `changes` is absent for the untouched checkpoint. */
   grade(grader: Grader, changes?: FileChange[]): Promise<Grade>;
-  /** With `keep`, the folder stays for a person to look at. */
-  leave(options?: { keep: boolean }): Promise<void>;
+  /** Gives the workspace back. One that is not given back stays as it is until its scratch is swept. */
+  leave(): Promise<void>;
 }
 
 export class SetupError extends InputError {}
@@ -92,14 +91,14 @@ export async function openLab(
         const subject = { root: workspace.root, env, changes, readStart, redact, saveLog, signal };
         return grader.parallel ? grader.grade(subject) : gradingTurn(() => grader.grade(subject));
       },
-      leave(options) {
+      leave() {
         portsInUse.delete(port);
-        return options?.keep ? workspace.keep() : workspace.release();
+        return workspace.release();
       },
     };
   }
 
-  return { redact, lease, close: () => workspaces.dispose() };
+  return { redact, lease };
 }
 
 /** Leases a workspace for the length of `work`. */

@@ -56,7 +56,7 @@ export async function lockExperiment(
       definition,
       suite,
     },
-    "draft" in origin ? savedDraft(origin.draft) : new Map(),
+    "draft" in origin ? savedDraft(origin.draft) : undefined,
   );
   return experimentId;
 }

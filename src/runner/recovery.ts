@@ -7,9 +7,13 @@ import { sweepScratch } from "./scratch";
 
 /**
  * Saves the work of trials whose host died, and sweeps what it left behind. Returns the ids of the
- * comparisons that it closed. Comparisons of live processes are left alone.
+ * comparisons that it closed. Comparisons of live processes are left alone, and one that cannot be
+ * recovered does not hold up the rest.
  */
-export async function recoverAll(project: Project): Promise<string[]> {
+export async function recoverAll(
+  project: Project,
+  onFailure?: (error: unknown) => void,
+): Promise<string[]> {
   await sweepStaging(project.store);
   const names = await abandonedClaims(project.store);
   const comparisons = names.length > 0 ? await listComparisons(project.store) : [];
@@ -19,8 +23,8 @@ export async function recoverAll(project: Project): Promise<string[]> {
       if (comparisons.includes(name)) recovered.push(await inCustody(project, name, () => name));
       else await sweepClaim(project, name);
     } catch (error) {
-      // Another process got there first.
-      if (!(error instanceof BusyError)) throw error;
+      // Busy means that another process got there first. Any other failure is tried again next time.
+      if (!(error instanceof BusyError)) onFailure?.(error);
     }
   }
   return recovered;

@@ -36,18 +36,14 @@ export function regradeComparison(
 
     const attempts = countedAttempts(journal.comparison).filter(isGradable);
     const lab = await openLab(project, experiment, { scratch: await openScratch(), signal });
-    try {
-      const examiner = { store, journal, lab, grader };
-      onProgress("Running the checks on the untouched checkpoint");
-      await gradeCheckpoint(examiner);
-      for (const [index, attempt] of attempts.entries()) {
-        onProgress(
-          `Grading ${attempt.laneId}, trial ${attempt.trial} (${index + 1} of ${attempts.length})`,
-        );
-        await gradeStored(examiner, attempt, attempt.result);
-      }
-    } finally {
-      await lab.close();
+    const examiner = { store, journal, lab, grader };
+    onProgress("Running the checks on the untouched checkpoint");
+    await gradeCheckpoint(examiner);
+    for (const [index, attempt] of attempts.entries()) {
+      onProgress(
+        `Grading ${attempt.laneId}, trial ${attempt.trial} (${index + 1} of ${attempts.length})`,
+      );
+      await gradeStored(examiner, attempt, attempt.result);
     }
 
     if (grader.summary.contractHash !== journal.comparison.definition.grader?.contractHash) {

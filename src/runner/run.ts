@@ -83,9 +83,7 @@ async function sit(
       control,
       checkpointGraded,
     };
-    return runSlots(sitting, slots, options.slots ?? pLimit(options.jobs)).finally(() =>
-      lab.close(),
-    );
+    return runSlots(sitting, slots, options.slots ?? pLimit(options.jobs));
   };
   const stop = await work().catch((error: unknown): Stop => {
     if (signal.aborted) return { reason: "cancelled" };

@@ -52,14 +52,34 @@ export function needsOnlyGrading({ report, result }: Attempt): boolean {
 
 /** Why no further trial should start. `finished` is this sitting's attempts, in the order they ended. */
 export function reasonToStop(comparison: Comparison, finished: Attempt[]): Stop | undefined {
-  return costCapReached(comparison) ?? repeatedFailure(comparison, finished);
+  return costCapReached(comparison, finished) ?? repeatedFailure(comparison, finished);
 }
 
-function costCapReached({ definition: { maxCostUsd }, attempts }: Comparison): Stop | undefined {
-  const spent = attempts.reduce((sum, { report }) => sum + (report?.metrics.costUsd ?? 0), 0);
-  if (maxCostUsd === undefined || spent < maxCostUsd) return undefined;
-  const detail = `Trials have cost ${dollars(spent)}, and the cap is ${dollars(maxCostUsd)}.`;
-  return { reason: "cost-cap", detail };
+function costCapReached(
+  { definition: { maxCostUsd }, attempts }: Comparison,
+  finished: Attempt[],
+): Stop | undefined {
+  if (maxCostUsd === undefined) return undefined;
+  const spent = attempts.reduce((sum, attempt) => sum + (costOf(attempt) ?? 0), 0);
+  if (spent >= maxCostUsd) {
+    return {
+      reason: "cost-cap",
+      detail: `Trials have cost ${dollars(spent)}, and the cap is ${dollars(maxCostUsd)}.`,
+    };
+  }
+  const unpriced = finished.find(
+    (attempt) => endingOf(attempt).reason === "completed" && costOf(attempt) === undefined,
+  );
+  if (!unpriced) return undefined;
+  const cause = `A trial of ${unpriced.laneId} has no cost, so the cap of ${dollars(maxCostUsd)} cannot be kept.`;
+  return {
+    reason: "cost-cap",
+    detail: `${cause} Give its model's prices and resume, or run again without a cap.`,
+  };
+}
+
+function costOf({ report }: Attempt): number | undefined {
+  return report?.metrics.costUsd;
 }
 
 /** Runs are interleaved, so one broken run never fails three times in a row overall. */

@@ -104,7 +104,7 @@ async function attemptWork(sitting: Sitting, lane: FreshLane, attempt: Attempt):
   } catch (error) {
     throw holdsUnsavedWork ? new UnsavedError(root, error) : error;
   } finally {
-    await station.leave({ keep: holdsUnsavedWork });
+    if (!holdsUnsavedWork) await station.leave();
   }
 }
 

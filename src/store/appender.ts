@@ -13,17 +13,15 @@ export interface Appender {
 export function openAppender(path: string): Appender {
   mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, "a");
-  let { size } = fstatSync(file);
   return {
     append(value) {
-      const line = Buffer.from(`${JSON.stringify(value)}\n`);
+      const { size } = fstatSync(file);
       try {
-        writeFileSync(file, line);
+        writeFileSync(file, `${JSON.stringify(value)}\n`);
       } catch (error) {
         truncateSync(path, size);
         throw error;
       }
-      size += line.length;
     },
     close: () => closeSync(file),
   };

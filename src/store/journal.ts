@@ -48,7 +48,7 @@ export async function createJournal(
   store: Store,
   experimentId: string,
   locked: Extract<LogEntry, { type: "locked" }>,
-  files: Bundle,
+  files: Bundle = new Map(),
 ): Promise<void> {
   const log = textFile(`${JSON.stringify({ ...locked, experimentId, at: Date.now() })}\n`);
   const folder = experimentFolder(store, experimentId);

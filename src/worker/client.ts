@@ -49,5 +49,7 @@ export function startJob<Name extends JobName>(
 }
 
 function errorOf({ name, message, isInputError }: Extract<FromWorker, { type: "failed" }>): Error {
-  return Object.assign(isInputError ? new InputError(message) : new Error(message), { name });
+  const error = isInputError ? new InputError(message) : new Error(message);
+  error.name = name;
+  return error;
 }

@@ -1,6 +1,7 @@
 // The long work that the editor hands to a process of its own. Inputs and outputs are JSON.
 import type { Draft } from "../evidence/draft";
 import type { Grading } from "../evidence/grade";
+import { messageOf } from "../platform/errors";
 import { tryChecks } from "../runner/checks";
 import type { Control } from "../runner/control";
 import { spoolSession } from "../runner/observed";
@@ -36,7 +37,9 @@ export const JOBS = {
   tryChecks: inProject((project, { draft, plan }: { draft: Draft; plan?: string }, control) =>
     tryChecks(project, draft, control, plan ? { plan: Buffer.from(plan, "base64") } : {}),
   ),
-  recover: inProject<object, string[]>(recoverAll),
+  recover: inProject<object, string[]>((project, _, { onProgress }) =>
+    recoverAll(project, (error) => onProgress(messageOf(error))),
+  ),
   mineSuite: inProject(mineSuite),
   lockSuite: inProject(lockSuite),
   runSuite: inProject((project, { runId, ...options }: SuiteInput, control) =>

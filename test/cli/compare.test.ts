@@ -268,6 +268,18 @@ test("no trial starts once the cap on cost is reached", async () => {
   expect((await taskRepository().run(...args)).json.trials).toHaveLength(3);
 });
 
+test("a cap that cannot be kept, for want of any cost, stops the comparison and says so", async () => {
+  const { args } = comparing(
+    { models: { a: SOLVES, b: SOLVES } },
+    "--max-cost",
+    "1",
+    "--jobs",
+    "1",
+  );
+  const { trials, stop } = (await taskRepository().run(...args)).json;
+  expect([trials.length, stop.detail]).toEqual([1, expect.stringContaining("cannot be kept")]);
+});
+
 test("a request saved with a BOM and CRLF reaches the agent clean, and its digest is of its bytes", async () => {
   const bytes = Buffer.from("\uFEFFFind the answer.\r\nBe brief.\r\n");
   const file = join(folderWith({ "prompt.md": bytes }), "prompt.md");

@@ -1,5 +1,9 @@
+import { spawnSync } from "node:child_process";
 import {
   appendFileSync,
+  mkdirSync,
+  rmSync,
+  statSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -112,6 +116,40 @@ test("work that cannot be saved stays in its folder, and the user is told where"
     expect(stdout).toContain(`is still in ${cwd}`);
     expect(readFileSync(join(cwd, "answer.txt"), "utf8")).toBe("42\n");
   }
+});
+
+test("a full disk loses no work, and the comparison goes on once there is room", async ({
+  skip,
+  onTestFinished,
+}) => {
+  const repository = taskRepository();
+  mkdirSync(repository.store);
+  const { status } = spawnSync("mount", [
+    "-t",
+    "tmpfs",
+    "-o",
+    "size=2m",
+    "tmpfs",
+    repository.store,
+  ]);
+  skip(status !== 0, "only root can mount a small disk");
+  onTestFinished(() => void spawnSync("umount", ["--lazy", repository.store]));
+
+  const { finished, release, resume, store, git, experimentId } = await midway(repository);
+  // The log's last block would still have room for a few events.
+  const log = join(store, "experiments", experimentId, "events.jsonl");
+  const padding = `{"type":"extended","trials":1,"experimentId":"${experimentId}","at":0}`;
+  appendFileSync(log, `${padding.padEnd(2 * 4096 - (statSync(log).size % 4096) - 1)}\n`);
+  expect(() => writeFileSync(join(store, "filler"), Buffer.alloc(2 ** 22))).toThrow("ENOSPC");
+  release();
+  expect(await finished).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no space left"),
+  });
+
+  rmSync(join(store, "filler"));
+  expect(outcomesOf((await resume()).json)).toEqual(BOTH_PASS);
+  expect(git("show", `refs/forkpoint/attempts/${experimentId}/baseline/1-1:answer.txt`)).toBe("42");
 });
 
 test("a log that a crash cut off in mid-line opens, and goes on cleanly", async () => {
