@@ -137,6 +137,9 @@ export async function readRequest(path: string): Promise<Uint8Array> {
   const bytes = await readBytes(path, "request file", LIMITS.requestBytes);
   if (requestOf(bytes) === "")
     throw new InputError(`The request file ${path} is empty. Write the request in it.`);
+  if (requestOf(bytes).includes("\uFFFD")) {
+    throw new InputError(`The request file ${path} is not Unicode text. Save it as UTF-8.`);
+  }
   return bytes;
 }
 

@@ -321,6 +321,7 @@ test("an earlier trial, as a Reference, is context and never a baseline", async 
 describe("bad input is refused before anything is created", () => {
   const { args } = comparing({ models: { a: SOLVES, b: SOLVES } }, ...ONCE);
   const own = args.slice(0, args.indexOf("--"));
+  const legacyFile = join(folderWith({ "a.txt": Buffer.from("café", "latin1") }), "a.txt");
   const having = (...flags) => [...own, ...flags, ...args.slice(own.length)];
 
   test.each([
@@ -337,6 +338,11 @@ describe("bad input is refused before anything is created", () => {
     ["a malformed variant", having("--variant", "fast"), /Give `default`/],
     ["too many trials", having("--trials", "21"), /from 1 to 20/],
     ["an empty request", having("--prompt", " "), /request is empty/],
+    [
+      "a request in a legacy encoding",
+      ["compare", "--prompt-file", legacyFile, "--agent", "codex"],
+      /Save it as UTF-8/,
+    ],
     ["a stray word", having("bug"), /too many arguments/],
     ["a policy that asks, with no terminal", having("--permissions", "edits"), /--permissions all/],
     ["an unknown comparison", ["show", "../x"], /has no comparison/],
