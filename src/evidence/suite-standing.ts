@@ -21,9 +21,11 @@ export type TaskStanding = SuiteVerdict["grid"][number] & {
   title: string;
   state: ComparisonState;
   plannedTrials: number;
-  finishedTrials: number;
+  judgedTrials: number;
   /** Every trial has been judged, so resuming would run nothing. */
   isComplete: boolean;
+  /** It came in a bundle, and so cannot run here. */
+  isImported: boolean;
   /** A permission request waits for a person. */
   isAsking: boolean;
   /** Why the task stopped, or why one of its trials was not judged. */
@@ -45,6 +47,10 @@ export function passesOf({ passedTrials, judgedTrials, infrastructureErrors }: A
     infrastructureErrors > 0 && `${infrastructureErrors} not judged`,
   ];
   return parts.filter(Boolean).join(", ") || "no result";
+}
+
+export function canResume({ tasks }: SuiteStanding): boolean {
+  return tasks.some(({ isComplete, isImported }) => !isComplete && !isImported);
 }
 
 /** Why a run shows no verdict, or undefined if it has one. */

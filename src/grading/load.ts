@@ -11,7 +11,6 @@ import { planChecks, SHELL_CHECKS_VERSION, ShellChecksContract } from "./contrac
 import { gradeSubject, type Rubric } from "./grade";
 import type { Grader } from "./grader";
 import { DEFAULT_PROTECTED } from "./protect";
-import { ReadmeContract, readmeRubric } from "./readme";
 import { runCheck } from "./run-check";
 
 const CONTRACT_FILE = "contract.json";
@@ -25,6 +24,7 @@ export async function loadGrader(
   const content = await readBytes(contractPath, "grader contract");
   const name = `The grader contract ${contractPath}`;
   if (kind === "readme-package-v1") {
+    const { ReadmeContract, readmeRubric } = await import("./readme");
     const rubric = readmeRubric(parseDocument(content, ReadmeContract, name), expectedFiles);
     return graderOf(kind, rubric, { content, sources: [contractPath] });
   }

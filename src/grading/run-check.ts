@@ -4,7 +4,6 @@ import type { CheckResult, TestResult } from "../evidence/grade";
 import { runShell } from "../platform/process/shell";
 import type { PlannedCheck } from "./contract";
 import type { Subject } from "./grader";
-import { watchReports } from "./junit";
 
 /** The results go into the comparison's log, which every view reads whole. */
 const TESTS_KEPT = 500;
@@ -28,7 +27,7 @@ export async function runCheck(check: PlannedCheck, subject: Subject): Promise<C
   const { root: cwd, env, signal } = subject;
   const redact = (text: string) => subject.redact(text);
   const timeoutMs = check.timeoutSeconds * 1000;
-  const readReports = junit ? await watchReports(cwd, junit, redact) : undefined;
+  const readReports = junit && (await (await import("./junit")).watchReports(cwd, junit, redact));
   const run = await runShell(command, { cwd, env, timeoutMs, signal, redact });
   const log = await subject.saveLog(id, run.output);
   const result = { id, hard, weight, command, durationMs: run.durationMs, log };

@@ -6,14 +6,16 @@ import { ifPresent, InputError } from "../platform/errors";
 import { resolvePortable } from "../platform/paths";
 import { folderFilesOf, readHarnessFolder } from "./folder";
 import { emptyHarness, REPOSITORY_HARNESS, type Harness, type LoadedHarnesses } from "./harness";
-import { loadHarnessFile } from "./language/load";
 
 export async function loadHarnesses(
   path: string,
   ids: string[],
   host: Host,
 ): Promise<LoadedHarnesses> {
-  if (!(await ifPresent(stat(path)))?.isDirectory()) return loadHarnessFile(path, ids, host);
+  if (!(await ifPresent(stat(path)))?.isDirectory()) {
+    const { loadHarnessFile } = await import("./language/load");
+    return loadHarnessFile(path, ids, host);
+  }
   const entries = await readdir(path, { withFileTypes: true });
   const present = entries.filter((entry) => !entry.isFile()).map(({ name }) => name);
   const harnesses = new Map<string, Harness>();

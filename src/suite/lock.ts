@@ -1,5 +1,7 @@
 // Locks a suite's tasks, or one shard's part of them.
 import { basename } from "node:path";
+import { attributionOf } from "../evidence/attribution";
+import type { Definition } from "../evidence/definition";
 import type { AgentOffer } from "../evidence/report";
 import { digestOfValue } from "../platform/digest";
 import { InputError } from "../platform/errors";
@@ -60,10 +62,23 @@ export async function lockSuite(
     lockDigest: digestOfValue(prepared.map(({ task, inputs }) => [task.id, inputs])),
     agent: offer.name,
     shard,
+    warnings: [
+      ...new Set(prepared.flatMap(({ warnings }) => warnings)),
+      ...idleContrasts(prepared.map(({ definition }) => definition)),
+    ],
     tasks,
   };
   await saveSuiteRun(project.store, run);
   return run;
+}
+
+/** Variants that differ in no single thing on any task would spend their runs for no verdict. */
+function idleContrasts(definitions: Definition[]): string[] {
+  return (definitions[0]?.contrasts ?? []).flatMap(({ id, lanes }) => {
+    const attributions = definitions.map((definition) => attributionOf(definition, lanes));
+    if (attributions.some(({ mode }) => mode === "attributable")) return [];
+    return `${id} can get no verdict. ${attributions[0]?.detail ?? ""}`;
+  });
 }
 
 async function prepare(project: Project, suite: Suite, task: Task, { design, offer }: LockInput) {
@@ -71,7 +86,7 @@ async function prepare(project: Project, suite: Suite, task: Task, { design, off
   refuseIncomplete(draft);
   const experiment = await experimentOf(project, draft, { hidden });
   const definition = await definitionOf(experiment);
-  await admit(experiment, definition, offer);
+  const warnings = await admit(experiment, definition, offer);
   // All that the lock will hold, and nothing that names this clone.
   const inputs = {
     manifest: experiment.manifest,
@@ -80,5 +95,5 @@ async function prepare(project: Project, suite: Suite, task: Task, { design, off
     lanes: definition.lanes,
     leaveOut: await concealedPaths(project, experiment),
   };
-  return { task, experiment, inputs };
+  return { task, experiment, definition, inputs, warnings };
 }

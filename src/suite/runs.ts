@@ -3,7 +3,7 @@ import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Type, type Static } from "@sinclair/typebox";
 import writeFileAtomic from "write-file-atomic";
-import { Digest, Id } from "../evidence/shapes";
+import { Digest, Id, Texts } from "../evidence/shapes";
 import type { SuiteTask } from "../evidence/suite-verdict";
 import { checked, readDocument } from "../platform/documents";
 import { ifPresent, InputError } from "../platform/errors";
@@ -15,7 +15,7 @@ import { newExperimentId, type Store } from "../store/store";
 export const SUITE_RUN_VERSION = "forkpoint-suite-run.v1";
 
 /** `index` counts from 1. */
-export const Shard = Type.Object({ index: Type.Integer(), count: Type.Integer() });
+const Shard = Type.Object({ index: Type.Integer(), count: Type.Integer() });
 export type Shard = Static<typeof Shard>;
 
 export const SuiteRun = Type.Object({
@@ -29,6 +29,8 @@ export const SuiteRun = Type.Object({
   /** The name that the agent reports. */
   agent: Type.String(),
   shard: Type.Optional(Shard),
+  /** What would limit or spoil the verdict, as known before any trial ran. */
+  warnings: Type.Optional(Texts),
   tasks: Type.Array(
     Type.Object({
       taskId: Id,

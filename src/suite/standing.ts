@@ -16,6 +16,9 @@ export function standingOf(run: SuiteRun, present: SuiteTask[]): SuiteStanding {
     const title = run.tasks.find(({ taskId }) => taskId === row.taskId)?.title ?? row.taskId;
     return comparison ? [{ ...row, title, ...progressOf(comparison) }] : [];
   });
+  const warnings = [run, ...present.map(({ comparison }) => comparison)].flatMap(
+    (part) => part.warnings ?? [],
+  );
   return {
     schemaVersion: "forkpoint-suite-result.v1",
     runId,
@@ -27,20 +30,26 @@ export function standingOf(run: SuiteRun, present: SuiteTask[]): SuiteStanding {
     // A verdict on some of the tasks would be one more chance for a wrong one.
     contrasts: verdict && absentTasks === 0 ? verdict.contrasts : [],
     tasks,
-    warnings: [...new Set(present.flatMap(({ comparison }) => comparison.warnings))],
+    warnings: [...new Set(warnings)],
   };
 }
 
 function progressOf(comparison: Comparison) {
   const attempts = countedAttempts(comparison);
   const finished = attempts.filter(({ stage }) => !stage);
-  const unjudged = finished.map(endingOf).find(isUnjudged);
+  const plannedTrials = freshLanes(comparison.definition).reduce(
+    (sum, lane) => sum + lane.trials,
+    0,
+  );
+  const running = attempts.length - finished.length;
+  const judgedTrials = plannedTrials - pendingSlots(comparison).length - running;
   return {
     state: stateOf(comparison),
-    plannedTrials: freshLanes(comparison.definition).reduce((sum, { trials }) => sum + trials, 0),
-    finishedTrials: finished.length,
-    isComplete: pendingSlots(comparison).length === 0 && finished.length === attempts.length,
+    plannedTrials,
+    judgedTrials,
+    isComplete: judgedTrials === plannedTrials,
+    isImported: comparison.imported ?? false,
     isAsking: attempts.some(({ permissions }) => permissions.some(({ decision }) => !decision)),
-    problem: comparison.stop?.detail ?? unjudged?.detail,
+    problem: comparison.stop?.detail ?? finished.map(endingOf).find(isUnjudged)?.detail,
   };
 }

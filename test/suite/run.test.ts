@@ -175,6 +175,22 @@ test("one job limit holds over all tasks", async () => {
   expect(Math.max(...events.map(({ type }) => (running += steps[type])))).toBeLessThanOrEqual(3);
 });
 
+test("variants that come to the same instructions are pointed out before any agent runs", async () => {
+  const { flags } = agentFlags({ only: [] });
+  const variants = ["--variant", "harness=@HEAD", "--variant", "default", "--trials", "1"];
+  const { stderr, json } = await forkpoint(
+    suiteWith(["apple"]).root,
+    "suite",
+    "run",
+    ...variants,
+    ...flags,
+  );
+  expect(stderr.split("trial 1")[0]).toContain(
+    "Warning: baseline-vs-candidate can get no verdict.",
+  );
+  expect(json.contrasts[0].status).toBe("descriptive");
+});
+
 test("a task whose check cannot run stops alone", async () => {
   const broken = { grading: { checks: [{ command: "no-such-program" }] } };
   const repo = suiteWith(["apple", "pear"], ([apple, pear]) => [{ ...apple, ...broken }, pear]);

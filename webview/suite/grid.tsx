@@ -75,7 +75,7 @@ function Row({ task }: { task: TaskStanding }) {
 }
 
 function Progress({ task }: { task: TaskStanding }) {
-  const { taskId, isAsking, isComplete, state, problem, finishedTrials, plannedTrials } = task;
+  const { taskId, isAsking, isComplete, state, problem, judgedTrials, plannedTrials } = task;
   if (isAsking) {
     return (
       <div>
@@ -86,7 +86,7 @@ function Progress({ task }: { task: TaskStanding }) {
     );
   }
   if (isComplete) return null;
-  const count = `${finishedTrials} of ${plannedTrials}`;
+  const count = `${judgedTrials} of ${plannedTrials} judged`;
   return (
     <div class="muted">
       {state === "running" && <Icon name="loading" />}
@@ -95,7 +95,7 @@ function Progress({ task }: { task: TaskStanding }) {
         ? "Not started"
         : state === "running"
           ? count
-          : (problem ?? `Stopped at ${count}`)}
+          : (problem ?? `Stopped with ${count}`)}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 // A suite run: the verdicts, and then the grid.
 import { STATUS_WORDS } from "../../src/evidence/compare-set";
 import { countOf } from "../../src/evidence/phrases";
-import { absenceOf, type SuiteStanding } from "../../src/evidence/suite-standing";
+import { absenceOf, canResume, type SuiteStanding } from "../../src/evidence/suite-standing";
 import { STATUS_LOOKS } from "../../src/protocol/looks";
 import type { RunView } from "../../src/protocol/suite";
 import { Button, Icon, Notice } from "../controls";
@@ -10,7 +10,7 @@ import { post } from "./host";
 
 export function Run({ standing, isRunningHere }: RunView) {
   const { name, tasks, contrasts, warnings } = standing;
-  const finished = tasks.reduce((sum, task) => sum + task.finishedTrials, 0);
+  const judged = tasks.reduce((sum, task) => sum + task.judgedTrials, 0);
   const planned = tasks.reduce((sum, task) => sum + task.plannedTrials, 0);
   const isRunning = isRunningHere || tasks.some(({ state }) => state === "running");
   const isComplete = tasks.every((task) => task.isComplete);
@@ -22,7 +22,8 @@ export function Run({ standing, isRunningHere }: RunView) {
         <div>
           <h1>{name}</h1>
           <p class="muted" role="status">
-            {state} · {countOf(tasks.length, "task")} · {finished} of {countOf(planned, "trial")}
+            {state} · {countOf(tasks.length, "task")} · {judged} of {countOf(planned, "trial")}{" "}
+            judged
           </p>
         </div>
         <div class="actions">
@@ -31,7 +32,7 @@ export function Run({ standing, isRunningHere }: RunView) {
               Cancel
             </Button>
           )}
-          {state === "Stopped" && (
+          {!isRunning && canResume(standing) && (
             <Button icon="play" onClick={() => post({ type: "resume" })}>
               Resume
             </Button>
@@ -67,7 +68,7 @@ function Verdict({ status, treatment, headline, notes, isRunning }: VerdictProps
         {isRunning ? <Icon name="loading" /> : <Icon name={icon} tone={tone} />}{" "}
         <b>{isRunning ? "So far" : STATUS_WORDS[status]}</b> <span class="muted">{treatment}</span>
       </p>
-      <h2>{headline}</h2>
+      <h2>{isRunning ? headline : headline.replace(`${STATUS_WORDS[status]}: the`, "The")}</h2>
       {notes.length > 0 && <p class="muted">{notes.join(" ")}</p>}
     </section>
   );

@@ -1,10 +1,9 @@
 // A suite run's result for the terminal: the verdicts, then the tasks with regressions first.
 import { appendFile } from "node:fs/promises";
 import { signed } from "../../evidence/phrases";
-import { absenceOf, passesOf, type SuiteStanding } from "../../evidence/suite-standing";
+import { absenceOf, canResume, passesOf, type SuiteStanding } from "../../evidence/suite-standing";
 import { InputError } from "../../platform/errors";
 import type { Project } from "../../runner/project";
-import { suiteMarkdownOf } from "../../share/markdown";
 import { comparisonsOf, readSuiteRun } from "../../suite/runs";
 import { standingOf } from "../../suite/standing";
 import type { OutputFlags } from "../options";
@@ -36,8 +35,10 @@ export async function reportSuite(
     ...remarksOn(standing).map(plain),
     colors.dim(`${runId} · ${oneLine(run.name, 60)}`),
   ]);
-  if (flags.summary)
+  if (flags.summary) {
+    const { suiteMarkdownOf } = await import("../../share/markdown");
     await appendFile(flags.summary, `${absence ?? suiteMarkdownOf(run.name, tasks)}\n`);
+  }
   failOn(flags, standing.contrasts);
 }
 
@@ -62,7 +63,6 @@ function remarksOn(standing: SuiteStanding): string[] {
     ...tasks.flatMap(({ taskId, problem }) =>
       problem ? `${taskId}: ${oneLine(problem, 400)}` : [],
     ),
-    ...(tasks.every(({ isComplete }) => isComplete) ? [] : [resume]),
-    ...[absenceOf(standing) ?? []].flat(),
-  ];
+    ...(canResume(standing) ? [resume] : []),
+  ].concat(absenceOf(standing) ?? []);
 }

@@ -84,7 +84,10 @@ async function run(file: string | undefined, given: RunFlags): Promise<void> {
   const offer = await probeAgent(launch, {});
   refuseAskingWithoutTerminal(permissions);
   const input = { path: suitePathOf(project, file), design, offer, shard: given.shard };
-  const { runId } = await withTerminal((control) => lockSuite(project, input, control));
+  const { runId, warnings = [] } = await withTerminal((control) =>
+    lockSuite(project, input, control),
+  );
+  for (const warning of warnings) tell(`Warning: ${warning}`);
   await sit(project, runId, given, { launch, offer });
 }
 

@@ -32,13 +32,11 @@ async function build(context: Context): Promise<void> {
 }
 
 async function run(context: Context, file?: vscode.Uri): Promise<void> {
-  const project = await (file
-    ? context.projects.at(vscode.Uri.joinPath(file, "..").fsPath)
-    : context.projects.pick());
+  const project = await (file ? context.projects.around(file) : context.projects.pick());
   const path = project && (file?.fsPath ?? (await pickSuiteFile(project)));
   if (!path) return;
   // The requests have most likely just been edited.
-  await vscode.workspace.textDocuments.find(({ fileName }) => fileName === path)?.save();
+  await vscode.workspace.save(vscode.Uri.file(path));
   await readSuite(path);
   const launch = await requireLaunch();
   if (!launch) return;

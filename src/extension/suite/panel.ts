@@ -9,17 +9,14 @@ import { standingOf } from "../../suite/standing";
 import type { Context } from "../context";
 import { offer } from "../notices";
 import { createPanel, showPage } from "../webview";
-import { openWorkbench } from "../workbench/panel";
-import { cancelSuite, isRunningHere, resumeSuite } from "./running";
+import { isWorkbenchVisible, openWorkbench } from "../workbench/panel";
+import { cancelSuite, isRunningHere, resumeSuite, suiteTabs } from "./running";
 
-/** Also lets a request that the policy answers pass unseen. */
 const REFRESH_MS = 400;
-
-const panels = new Map<string, vscode.WebviewPanel>();
 
 export async function openSuite(context: Context, project: Project, runId: string): Promise<void> {
   const { name } = await readSuiteRun(project.store, runId);
-  const open = panels.get(runId);
+  const open = suiteTabs.get(runId);
   if (open) open.reveal();
   else await show(context, project, runId, createPanel("forkpoint.suite", `Suite: ${name}`));
 }
@@ -46,12 +43,13 @@ async function show(context: Context, project: Project, runId: string, panel: vs
     timer = undefined;
     const standing = standingOf(run, tasks);
     post({ type: "run", target, standing, isRunningHere: isRunningHere(context, run) });
-    const asking = standing.tasks.filter(({ isAsking }) => isAsking).map(({ taskId }) => taskId);
-    for (const taskId of asking.filter((id) => !reminded.has(id) && !panel.visible)) {
+    const asking = standing.tasks.filter(({ isAsking }) => isAsking);
+    for (const { taskId, experimentId } of asking) {
+      if (reminded.has(taskId) || panel.visible || isWorkbenchVisible(experimentId)) continue;
       const message = `A trial of ${taskId} is waiting for your permission.`;
       context.inBackground(offer("warning", message, { Answer: () => openTask(taskId) }));
     }
-    reminded = new Set(asking);
+    reminded = new Set(asking.map(({ taskId }) => taskId));
   };
   const refreshSoon = () => (timer ??= setTimeout(refresh, REFRESH_MS));
 
@@ -78,9 +76,9 @@ async function show(context: Context, project: Project, runId: string, panel: vs
       }),
     ),
   );
-  panels.set(runId, panel);
+  suiteTabs.set(runId, panel);
   panel.onDidDispose(() => {
-    panels.delete(runId);
+    suiteTabs.delete(runId);
     subscriptions.dispose();
     clearTimeout(timer);
     cancelSuite(context, run);

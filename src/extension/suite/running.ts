@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { STATUS_WORDS } from "../../evidence/compare-set";
 import { countOf } from "../../evidence/phrases";
+import { InputError } from "../../platform/errors";
 import type { Project } from "../../runner/project";
 import { pendingSlots } from "../../runner/schedule";
 import type { SuiteRunOptions } from "../../suite/run";
@@ -12,6 +13,9 @@ import type { Context } from "../context";
 import { offer, plainText } from "../notices";
 import { readJobs, readPrices, requireLaunch } from "../settings";
 
+/** The open tabs, by run id. */
+export const suiteTabs = new Map<string, vscode.WebviewPanel>();
+
 /** Shows what a run will spend and every command that it will run. */
 export async function confirmSuite({ store }: Project, run: SuiteRun): Promise<boolean> {
   const comparisons = (await comparisonsOf(store, run)).map(({ comparison }) => comparison);
@@ -20,8 +24,9 @@ export async function confirmSuite({ store }: Project, run: SuiteRun): Promise<b
     ...(setup ? [`Setup: ${setup}`] : []),
     ...(grader?.commands ?? []).map((command) => `Check: ${command}`),
   ]);
+  if (trials === 0) throw new InputError(`Every trial of ${run.name} has run. Start a new run.`);
   const question = `Spend ${countOf(trials, "agent run")} on ${countOf(comparisons.length, "task")}?`;
-  const detail = [...new Set(commands)].join("\n");
+  const detail = [...new Set(commands), ...(run.warnings ?? [])].join("\n");
   return (
     (await vscode.window.showInformationMessage(question, { modal: true, detail }, "Run")) === "Run"
   );
@@ -71,6 +76,7 @@ export function cancelSuite({ runs }: Context, run: SuiteRun): void {
 }
 
 async function announceEnd(context: Context, project: Project, run: SuiteRun): Promise<void> {
+  if (suiteTabs.get(run.runId)?.visible) return;
   const { tasks, contrasts } = standingOf(run, await comparisonsOf(project.store, run));
   const target = { root: project.repository.root, runId: run.runId };
   const Open = () => vscode.commands.executeCommand("forkpoint.openSuite", target);
