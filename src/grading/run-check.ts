@@ -43,11 +43,8 @@ export async function runCheck(check: PlannedCheck, subject: Subject): Promise<C
   if (!readReports) return { ...result, passed: run.exitCode === 0, detail: exit };
 
   const tests = await readReports();
-  const [failed, skipped, passed] = [
-    having(tests, "failed"),
-    having(tests, "skipped"),
-    having(tests, "passed"),
-  ];
+  const having = (status: TestResult["status"]) => tests.filter((test) => test.status === status);
+  const [failed, skipped, passed] = [having("failed"), having("skipped"), having("passed")];
   const counts = `Tests: ${passed.length} passed, ${failed.length} failed, ${skipped.length} skipped.`;
   return {
     ...result,
@@ -62,8 +59,4 @@ function obstacleOf({ exitCode, output }: { exitCode?: number; output: string })
   if (!exitCode) return undefined;
   const opening = output.split(/\r?\n/, OPENING_LINES);
   return opening.find((line) => MISSING_COMMAND.some((sign) => sign.test(line)))?.slice(0, 200);
-}
-
-function having(tests: TestResult[], status: TestResult["status"]): TestResult[] {
-  return tests.filter((test) => test.status === status);
 }

@@ -66,7 +66,13 @@ export async function readSuite(path: string): Promise<Suite> {
 /** The suite at `path`, or else a new one with this recipe, which its first task will write. */
 export async function suiteAt(path: string, recipe: Recipe): Promise<Suite> {
   if (await ifPresent(readFile(path))) return readSuite(path);
-  return { schemaVersion: SUITE_VERSION, ...recipe, tasks: [], path };
+  return {
+    schemaVersion: SUITE_VERSION,
+    ...recipe,
+    setup: recipe.setup || undefined,
+    tasks: [],
+    path,
+  };
 }
 
 /** Adds a task to the file as it is now, without the parts of its recipe that the suite gives. */

@@ -1,7 +1,7 @@
 // Runs what is missing of a locked suite, with one job limit over all of its tasks.
 import pLimit from "p-limit";
 import { probeAgent } from "../agent/probe";
-import type { Comparison } from "../evidence/comparison";
+import type { Attempt, Comparison } from "../evidence/comparison";
 import { endingOf } from "../evidence/outcome";
 import type { SuiteTask } from "../evidence/suite-verdict";
 import { InputError } from "../platform/errors";
@@ -31,7 +31,10 @@ export async function runSuite(
     );
   }
   const tasks = await comparisonsOf(project.store, run);
-  const pending = tasks.filter(({ comparison }) => pendingSlots(comparison).length > 0);
+  // Untried tasks go first, so that one which halted the suite cannot hold them up again.
+  const pending = tasks
+    .filter(({ comparison }) => pendingSlots(comparison).length > 0)
+    .sort((a, b) => a.comparison.attempts.length - b.comparison.attempts.length);
   const slots = pLimit(jobs);
   const errors: unknown[] = [];
   let halted = false;
@@ -62,10 +65,12 @@ function openTasksFor(jobs: number, pending: SuiteTask[]): number {
   return Math.min(jobs, Math.ceil(jobs / fewest) + 1);
 }
 
-/** A sign-in or a rate limit would fail the next task too. A failed setup is this task's own. */
+/** These would meet the next task too. A failed setup or a crash can be one task's own. */
+const AGENT_TROUBLES = ["sign-in", "rate-limit", "provider-error", "not-acknowledged"];
+
 function agentKeepsFailing({ stop, attempts }: Comparison): boolean {
-  const last = attempts.at(-1);
-  return (
-    stop?.reason === "failing" && last !== undefined && endingOf(last).reason !== "setup-failed"
-  );
+  const isTroubled = (attempt: Attempt) => AGENT_TROUBLES.includes(endingOf(attempt).reason);
+  // A task of very few trials ends before the runner would call it failing.
+  const telling = stop?.reason === "failing" ? attempts.slice(-1) : attempts;
+  return telling.length > 0 && telling.every(isTroubled);
 }

@@ -25,19 +25,18 @@ export async function buildSuite(context: Context, project: Project, path: strin
     hasTasks: suite.tasks.length > 0,
   };
   const file = vscode.Uri.file(path);
-  const post: (message: MiningView) => void = showPage(
-    createPanel("forkpoint.mining", "Mined Tasks"),
-    {
-      script: "suite",
-      incoming: FromMiningPage,
-      onReady: () => post(view),
-      onMessage: ({ type }) =>
-        type === "run-suite"
-          ? vscode.commands.executeCommand("forkpoint.runSuite", file)
-          : vscode.window.showTextDocument(file, { viewColumn: vscode.ViewColumn.Beside }),
-      onError: (error) => context.report(error),
-    },
-  );
+  const panel = createPanel("forkpoint.mining", "Mined Tasks");
+  panel.iconPath = new vscode.ThemeIcon("history");
+  const post: (message: MiningView) => void = showPage(panel, {
+    script: "suite",
+    incoming: FromMiningPage,
+    onReady: () => post(view),
+    onMessage: ({ type }) =>
+      type === "run-suite"
+        ? vscode.commands.executeCommand("forkpoint.runSuite", file)
+        : vscode.window.showTextDocument(file, { viewColumn: vscode.ViewColumn.Beside }),
+    onError: (error) => context.report(error),
+  });
 }
 
 /** The user sees every command before it runs, those of an existing suite too. */

@@ -76,6 +76,7 @@ async function show(context: Context, project: Project, runId: string, panel: vs
       }),
     ),
   );
+  panel.iconPath = new vscode.ThemeIcon("table");
   suiteTabs.set(runId, panel);
   panel.onDidDispose(() => {
     suiteTabs.delete(runId);

@@ -220,7 +220,8 @@ function wordOf({ image, tokenType, startLine = 1, startColumn = 1 }: IToken): W
 function unreadable(start: string): string {
   if (start.startsWith('"')) return "This string is never closed.";
   if (start === "/*") return "This comment is never closed.";
-  return `Unexpected character ${JSON.stringify(start[0])}.`;
+  const [character] = start;
+  return `Unexpected character ${JSON.stringify(character)}.`;
 }
 
 function expected(what: string, actual?: IToken): string {
