@@ -8,6 +8,7 @@ import { builderOf } from "./rig/builder";
 import { openEditor, type Editor } from "./rig/editor";
 import { shown } from "./rig/expect";
 import { REQUEST, sampleAgent, sampleRepository } from "./rig/sample";
+import { workbenchOf } from "./rig/workbench";
 
 const repository = sampleRepository();
 const gate = join(folderWith(), "gate");
@@ -51,16 +52,19 @@ test("palette → Builder → Run → live Trace → native diff → Source Cont
   await shown(builder.footer).toContain("Model · default model vs large");
   await builder.lock.click();
 
-  await editor.panel.getByRole("tab", { name: "Trace" }).click();
-  const calls = editor.panel.getByRole("listbox").getByRole("option");
-  await shown(calls).toContain("sum.js");
+  const workbench = workbenchOf(editor);
+  await workbench.show("Trace");
+  await shown(workbench.callRows).toContain("sum.js");
   await shown(editor.statusBar).toContain("Comparing: 0 of 10 trials");
   expect(await editor.tab("New Comparison").count()).toBe(0);
   await editor.screenshot("journey-live");
 
   openGate();
-  await calls.filter({ hasText: "docs/sum.md" }).getByText("sum.md").click();
-  await shown(editor.page.locator(".monaco-diff-editor .editor.modified")).toMatch(/It\sadds/);
+  // Rows move while calls still arrive.
+  await editor.panel.getByRole("radio", { name: "Trial 1: failed" }).waitFor();
+  await editor.panel.getByRole("radio", { name: "Trial 1: passed" }).waitFor();
+  await workbench.call("right", "sum.md").click();
+  await expect.poll(workbench.diffText).toContain("It adds.");
 
   await editor.showComparisons();
   await editor.row(`${REQUEST}, Accept`).click();

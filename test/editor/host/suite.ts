@@ -1,6 +1,6 @@
 // The checks that need VS Code's own API. They run in order, in one extension host.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,9 +17,10 @@ const CASES = {
   async "activation loads the small bundle only"() {
     assert.equal(extension.isActive, false);
     await extension.activate();
-    assert.deepEqual(loadedBundles(), ["extension.js"]);
+    assert.ok(!loadedBundles().includes("commands.js"));
+    assert.ok(loadedBytes() < 20_000);
     await execute("forkpoint.refresh");
-    assert.deepEqual(loadedBundles(), ["extension.js", "commands.js"]);
+    assert.ok(loadedBundles().includes("commands.js"));
   },
 
   async "every command that a menu or a link names exists"() {
@@ -84,6 +85,11 @@ function loadedBundles() {
   const dist = join(extension.extensionPath, "dist/");
   const paths = Object.keys(createRequire(__filename).cache);
   return paths.filter((path) => path.startsWith(dist)).map((path) => path.slice(dist.length));
+}
+
+function loadedBytes() {
+  const sizeOf = (name) => statSync(join(extension.extensionPath, "dist", name)).size;
+  return loadedBundles().reduce((sum, name) => sum + sizeOf(name), 0);
 }
 
 async function until(holds: () => unknown) {

@@ -152,7 +152,15 @@ function sourceControl(page: Page) {
     comparisons,
     /** A row of the Comparisons view. */
     row,
-    showComparisons: () => prompts(page).command("Source Control: Focus on Comparisons View"),
+    /** Folds git's own views away, since a row that is scrolled out of sight does not exist. */
+    async showComparisons() {
+      await prompts(page).command("Source Control: Focus on Comparisons View");
+      await comparisons.waitFor();
+      const others = page.locator('.sidebar .pane-header[aria-expanded="true"]', {
+        hasNotText: "Comparisons",
+      });
+      while ((await others.count()) > 0) await others.first().locator(".twisty-container").click();
+    },
     rowAction: (name: string | RegExp, action: string) =>
       prompts(page).contextMenu(row(name).first(), action),
   };

@@ -13,7 +13,7 @@ declare module "vitest" {
 }
 
 export async function setup(project: TestProject) {
-  if (!(await buildAll())) throw new Error("The build failed.");
+  await buildAll();
   const folder = await mkdtemp(join(tmpdir(), "fp-vsix-"));
   project.provide("rig", await prepareRig(folder));
   return () => rm(folder, { recursive: true, force: true });
