@@ -1,5 +1,8 @@
 import { isFields } from "./fields";
 
+const LETTER_A = 0x61;
+const letters = new Array<number>(16).fill(LETTER_A);
+
 /**
  * A short key that is equal for equal JSON values, whatever the order of their keys, after each
  * string has gone through `adapt`. A call keeps this in place of its arguments, which can be whole
@@ -21,9 +24,12 @@ export function fingerprint(value: unknown, adapt: (text: string) => string): st
       for (const key of keys) pending.push(item[key]);
     } else absorb(state, 4, String(item));
   }
-  // Halves, because only small integers become text quickly.
-  const { low, high } = state;
-  return [low >>> 16, low & 0xffff, high >>> 16, high & 0xffff].join("-");
+  // Several times quicker than writing the numbers out.
+  for (let place = 0; place < 8; place++) {
+    letters[place] = LETTER_A + ((state.low >>> (4 * place)) & 15);
+    letters[place + 8] = LETTER_A + ((state.high >>> (4 * place)) & 15);
+  }
+  return String.fromCharCode(...letters);
 }
 
 function absorb(state: { low: number; high: number }, tag: number, text: string): void {
