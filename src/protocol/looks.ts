@@ -1,7 +1,7 @@
 // How outcomes and verdicts look, so that the pages and the Source Control view agree. Each has a
 // codicon of its own: colour is never the only signal.
 import type { Status } from "../evidence/compare-set";
-import { countedAttempts, type Attempt, type Comparison } from "../evidence/comparison";
+import { countedAttempts, stateOf, type Attempt, type Comparison } from "../evidence/comparison";
 import { freshLanes } from "../evidence/definition";
 import {
   CLASSIFICATION_WORDS,
@@ -10,6 +10,7 @@ import {
   type Classification,
 } from "../evidence/outcome";
 import { countOf } from "../evidence/phrases";
+import { isNotJudged, trialRowsOf } from "../evidence/trials";
 
 export type Tone = "good" | "bad" | "warning" | "info" | "muted";
 
@@ -50,4 +51,12 @@ export function progressOf(comparison: Comparison): string {
     return !attempt.stage && !isCutShort;
   });
   return `${done.length} of ${countOf(planned, "trial")}`;
+}
+
+/** Whether to offer Resume: trials are missing or were not judged, and still matter. */
+export function canResume(comparison: Comparison): boolean {
+  const state = stateOf(comparison);
+  if (comparison.imported || state === "running") return false;
+  if (state !== "finished") return true;
+  return comparison.stop?.reason !== "decided" && trialRowsOf(comparison).some(isNotJudged);
 }

@@ -57,10 +57,15 @@ const folder = folderWith({
 let editor: Editor;
 let workbench: ReturnType<typeof workbenchOf>;
 
+async function chooseFile(title: string, name: string) {
+  await editor.page.locator(".quick-input-widget", { hasText: title }).waitFor();
+  await editor.pick(name);
+}
+
 async function compareSessions(first: string, second: string) {
   await editor.command("Compare: Compare Two Sessions");
-  await editor.answer("First session", join(folder, first));
-  await editor.answer("Second session", join(folder, second));
+  await chooseFile("First session", first);
+  await chooseFile("Second session", second);
 }
 
 beforeAll(async () => {
@@ -106,7 +111,7 @@ test("a turn is chosen in both sessions at once, also after a reload", async () 
 
 test("a frozen result shows its verdict as recorded, beside ours, and that it was edited", async () => {
   await editor.command("Compare: Open Results");
-  await editor.answer("Result file", join(folder, "result.json"));
+  await chooseFile("Result file", "result.json");
   const verdicts = editor.panel.locator(".verdict");
   await shown(verdicts.nth(0)).toMatch(/Accept\s+as recorded\s+Candidate won <b>on score<\/b>/);
   await shown(verdicts.nth(1)).toMatch(/Not enough evidence[^]*Both always failed/);

@@ -109,9 +109,12 @@ describe("Summary", () => {
     expect(
       await workbench.section("Checks by trial").getByRole("img", { name: "passed" }).count(),
     ).toBe(5);
-    expect(await workbench.section("Per trial").getByRole("img", { name: "$0.022" }).count()).toBe(
-      5,
-    );
+    expect(
+      await workbench
+        .section("Per trial")
+        .getByRole("img", { name: "Trials 1, 2, 3, 4 and 5: $0.022, passed" })
+        .count(),
+    ).toBe(1);
     await shown(workbench.section("Where the runs first diverge")).toMatch(
       /after 3 equal calls[^]*sum\.js[^]*check\.js/,
     );

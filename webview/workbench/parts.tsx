@@ -1,9 +1,8 @@
 // Small pieces that several views use.
 import type { ComponentChildren } from "preact";
-import { STATUS_WORDS, type Status } from "../../src/evidence/compare-set";
 import type { Attempt, Comparison } from "../../src/evidence/comparison";
 import { outcomeOf } from "../../src/evidence/outcome";
-import { OUTCOME_LOOKS, STATUS_LOOKS, trialWords, type Look } from "../../src/protocol/looks";
+import { OUTCOME_LOOKS, trialWords, type Look } from "../../src/protocol/looks";
 import { Icon } from "../controls";
 import { shortNameOf, type TracedRun } from "./runs";
 
@@ -24,14 +23,6 @@ export function Labelled({ look, children }: { look: Look; children: ComponentCh
       <Icon name={look.icon} tone={look.tone} />
       <span>{children}</span>
     </span>
-  );
-}
-
-export function StatusLabel({ status }: { status: Status }) {
-  return (
-    <Labelled look={STATUS_LOOKS[status]}>
-      <b>{STATUS_WORDS[status]}</b>
-    </Labelled>
   );
 }
 

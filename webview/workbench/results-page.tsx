@@ -6,9 +6,9 @@ import { CLASSIFICATION_WORDS } from "../../src/evidence/outcome";
 import { dollars } from "../../src/evidence/phrases";
 import { OUTCOME_LOOKS } from "../../src/protocol/looks";
 import { Notice } from "../controls";
+import { VerdictCard } from "../verdict-card";
 import { duration, recorded } from "./measures";
 import { code, Facts, Labelled, Section, stacked } from "./parts";
-import { VerdictCard } from "./summary/verdicts";
 
 const ROLES = { baseline: "Baseline", candidate: "Candidate" };
 

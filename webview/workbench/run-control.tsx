@@ -3,9 +3,8 @@ import { useMemo } from "preact/hooks";
 import { aggregateOf } from "../../src/evidence/aggregate";
 import { stateOf, type Comparison } from "../../src/evidence/comparison";
 import { dollars } from "../../src/evidence/phrases";
-import { isNotJudged, trialRowsOf } from "../../src/evidence/trials";
 import { canRunMore } from "../../src/evidence/verdict";
-import { progressOf } from "../../src/protocol/looks";
+import { canResume, progressOf } from "../../src/protocol/looks";
 import type { PageCommand } from "../../src/protocol/workbench";
 import { Button } from "../controls";
 import { host } from "./host";
@@ -88,8 +87,6 @@ function actionOf(comparison: Comparison, runsHere: boolean): Action {
   if (state === "running") {
     return { ...CANCEL, disabled: true, title: "Another window or a terminal is running it." };
   }
-  const isDecided = comparison.stop?.reason === "decided";
-  const hasGaps = !isDecided && trialRowsOf(comparison).some(isNotJudged);
-  if (state !== "finished" || hasGaps) return RESUME;
+  if (canResume(comparison)) return RESUME;
   return canRunMore(comparison) ? RUN_MORE : RUN_AGAIN;
 }

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { FrozenResult } from "../../evidence/frozen-result";
 import { readDocument } from "../../platform/documents";
@@ -20,7 +20,9 @@ export async function pickSessions(selected: vscode.Uri[] = []) {
 }
 
 export async function pickFile(title: string, near?: string): Promise<string | undefined> {
-  const defaultUri = near ? vscode.Uri.file(near) : undefined;
+  const defaultUri = near
+    ? vscode.Uri.file(dirname(near))
+    : vscode.workspace.workspaceFolders?.[0]?.uri;
   return (await vscode.window.showOpenDialog({ title, defaultUri }))?.[0]?.fsPath;
 }
 

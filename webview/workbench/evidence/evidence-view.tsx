@@ -1,9 +1,9 @@
 // What was recorded, and apart from it what is concluded and what limits those conclusions.
 import { describeLane } from "../../../src/evidence/attribution";
-import type { ContrastResult } from "../../../src/evidence/compare-set";
+import { STATUS_WORDS, type ContrastResult } from "../../../src/evidence/compare-set";
 import { currentGrade } from "../../../src/evidence/comparison";
 import { countOf } from "../../../src/evidence/phrases";
-import { code, Facts, Section, stacked, StatusLabel, type Fact } from "../parts";
+import { code, Facts, Section, stacked, type Fact } from "../parts";
 import { nameOf, SIDES, type Scene } from "../runs";
 import { useTrace } from "../traces";
 import { Checks } from "./grades";
@@ -132,7 +132,7 @@ function conclusionFacts({ comparison }: Scene, contrast: ContrastResult): Fact[
   const isDescriptive = status === "descriptive";
   return [
     ["Runs", lanes.map((id) => describeLane(comparison.definition, id)).join(" against ")],
-    ["Verdict", <StatusLabel status={status} />],
+    ["Verdict", <b>{STATUS_WORDS[status]}</b>],
     ["Reason", reason],
     ["Attribution", !isDescriptive && attribution.detail],
     ["Matched pairs", !isDescriptive && String(matchedPairs.pairs)],

@@ -5,7 +5,7 @@ import type { Look } from "../../../src/protocol/looks";
 import { Icon, LinkButton } from "../../controls";
 import { host } from "../host";
 import { duration } from "../measures";
-import { stacked } from "../parts";
+import { code, stacked } from "../parts";
 
 const TEST_LOOKS: Record<TestResult["status"], Look> = {
   passed: { icon: "check", tone: "good" },
@@ -32,7 +32,7 @@ function Check({ check, ...source }: Source & { check: CheckResult }) {
       <StatusIcon status={passed ? "passed" : "failed"} />
       <div>
         <p class="facts">
-          <b title={check.command}>{id}</b>
+          <b title={id}>{code(check.command) ?? id}</b>
           <span class="muted">{facts.filter(Boolean).join(" · ")}</span>
           {log && <LinkButton onClick={openLog}>Open output</LinkButton>}
         </p>

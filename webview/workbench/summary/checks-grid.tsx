@@ -7,9 +7,8 @@ import { useView } from "../view";
 
 export function ChecksGrid({ scene }: { scene: Scene }) {
   const runs = freshRuns(scene);
-  const checkIds = new Set(
-    scene.set.trials.flatMap(({ grade }) => grade?.checks.map(({ id }) => id) ?? []),
-  );
+  const checks = scene.set.trials.flatMap(({ grade }) => grade?.checks ?? []);
+  const checkNames = new Map(checks.map(({ id, command }) => [id, command ?? id]));
   const trials = Math.max(...runs.map(({ attempts }) => attempts.length));
   return (
     <Section title={scene.comparison.definition.grader ? "Checks by trial" : "Trials"}>
@@ -26,7 +25,7 @@ export function ChecksGrid({ scene }: { scene: Scene }) {
             </tr>
           </thead>
           {runs.map((run) => (
-            <RunRows key={run.id} scene={scene} run={run} checkIds={[...checkIds]} />
+            <RunRows key={run.id} scene={scene} run={run} checkNames={checkNames} />
           ))}
         </table>
       </div>
@@ -34,7 +33,14 @@ export function ChecksGrid({ scene }: { scene: Scene }) {
   );
 }
 
-function RunRows({ scene, run, checkIds }: { scene: Scene; run: Run; checkIds: string[] }) {
+interface RunRowsProps {
+  scene: Scene;
+  run: Run;
+  /** By id. */
+  checkNames: Map<string, string>;
+}
+
+function RunRows({ scene, run, checkNames }: RunRowsProps) {
   const [view, change] = useView();
   const { comparison, runs } = scene;
   const checkCell = (checkId: string, attempt?: Attempt) => {
@@ -72,12 +78,12 @@ function RunRows({ scene, run, checkIds }: { scene: Scene; run: Run; checkIds: s
           );
         })}
       </tr>
-      {checkIds.map((checkId) => (
+      {[...checkNames].map(([checkId, name]) => (
         <tr key={checkId}>
           <th scope="row">
-            <span class="check-name truncate muted" title={checkId}>
-              {checkId}
-            </span>
+            <code class="check-name truncate muted" title={name}>
+              {name}
+            </code>
           </th>
           {run.attempts.map((attempt, index) => (
             <td key={index}>{checkCell(checkId, attempt)}</td>

@@ -1,5 +1,6 @@
 // Where the two chosen trials first do something different.
 import { countOf } from "../../../src/evidence/phrases";
+import type { Call } from "../../../src/trace/trace";
 import { LinkButton } from "../../controls";
 import { Facts, Section, type Fact } from "../parts";
 import { nameOf, SIDES, type Runs } from "../runs";
@@ -34,14 +35,23 @@ export function FirstDivergence({ runs }: { runs: Runs }) {
     const call = traces[side].calls[index];
     return [nameOf(runs[side]), call ? <CallLabel call={call} /> : "made no further call"];
   });
+  const place = index === 0 ? "at the first call" : `after ${countOf(index, "equal call")}`;
   const phases = phase && SIDES.map((side) => phase[side]?.name ?? "the end").join(" against ");
   return (
     <Section
       title={TITLE}
-      note={index === 0 ? "at the first call" : `after ${countOf(index, "equal call")}`}
+      note={place + hiddenDifferenceOf(traces.left.calls[index], traces.right.calls[index])}
       actions={<LinkButton onClick={show}>Show in Trace</LinkButton>}
     >
       <Facts facts={[...facts, ["First divergent phase", phases]]} />
     </Section>
   );
+}
+
+/** Two calls can read alike and still differ. */
+function hiddenDifferenceOf(left?: Call, right?: Call): string {
+  if (!left || !right || left.resource !== right.resource || left.kind !== right.kind) return "";
+  return left.argumentsKey === right.argumentsKey
+    ? ", the same call ends differently"
+    : ", the arguments differ";
 }

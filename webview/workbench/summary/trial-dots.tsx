@@ -1,14 +1,15 @@
 // A dot for each trial, since a mean hides how widely trials of one run can fall.
 import { costSourceOf } from "../../../src/evidence/aggregate";
-import { CLASSIFICATION_WORDS } from "../../../src/evidence/outcome";
+import { CLASSIFICATION_WORDS, type Classification } from "../../../src/evidence/outcome";
+import { listOf } from "../../../src/evidence/phrases";
 import { isNotJudged, type TrialRow } from "../../../src/evidence/trials";
 import { MEASURES, type Measure } from "../measures";
 import { RunName, Section } from "../parts";
 import { aggregateOf, freshRuns, type Scene } from "../runs";
 import { along, Axis, PlotRow } from "./plot";
 
-/** Trials with equal figures would hide each other on one line. */
-const DOT_OFFSETS = ["0", "-6px", "6px", "-3px", "3px"];
+/** Neighbouring dots would hide each other on one line. */
+const DOT_OFFSETS = ["0", "-7px", "7px"];
 
 export function TrialDots({ scene }: { scene: Scene }) {
   const trials = scene.set.trials.filter((trial) => !isNotJudged(trial));
@@ -62,7 +63,10 @@ function DotPlot({
       {freshRuns(scene).map((run) => {
         const aggregate = aggregateOf(scene, run);
         const mean = aggregate && meanOf(aggregate);
-        const dots = trials.filter(({ laneId }) => laneId === run.id);
+        const dots = dotsOf(
+          trials.filter(({ laneId }) => laneId === run.id),
+          measure,
+        );
         return (
           <PlotRow
             key={run.id}
@@ -70,21 +74,21 @@ function DotPlot({
             figure={mean === undefined ? <span class="muted">–</span> : <b>{format(mean)}</b>}
           >
             {mean !== undefined && <i class="mean" style={{ left: left(mean) }} />}
-            {dots.map((trial, place) => {
-              const value = of(trial);
-              if (value === undefined) return undefined;
-              const outcome = CLASSIFICATION_WORDS[trial.classification];
-              const label = `Trial ${trial.trial}: ${format(value)}, ${outcome}`;
+            {dots.map(({ value, classification, numbers }, place) => {
+              const which = `${numbers.length > 1 ? "Trials" : "Trial"} ${listOf(numbers)}`;
+              const label = `${which}: ${format(value)}, ${CLASSIFICATION_WORDS[classification]}`;
+              const marginTop = DOT_OFFSETS[place % DOT_OFFSETS.length];
               return (
                 <i
-                  key={trial.runId}
-                  class="dot"
+                  key={label}
                   role="img"
                   aria-label={label}
                   title={label}
-                  data-outcome={trial.classification}
-                  style={{ left: left(value), marginTop: DOT_OFFSETS[place % DOT_OFFSETS.length] }}
-                />
+                  style={{ left: left(value), marginTop }}
+                >
+                  <i class="dot" data-outcome={classification} />
+                  {numbers.length > 1 && <small>{numbers.length}</small>}
+                </i>
               );
             })}
           </PlotRow>
@@ -93,4 +97,22 @@ function DotPlot({
       <Axis ticks={["0", most > 0 ? format(most) : ""]} />
     </figure>
   );
+}
+
+/** Trials with the same figure and outcome share a dot, which then shows their number. */
+function dotsOf(trials: TrialRow[], { of }: Measure) {
+  const dots = new Map<
+    string,
+    { value: number; classification: Classification; numbers: string[] }
+  >();
+  for (const row of trials) {
+    const { classification, trial } = row;
+    const value = of(row);
+    if (value === undefined) continue;
+    const key = `${classification} ${value}`;
+    const dot = dots.get(key) ?? { value, classification, numbers: [] };
+    dots.set(key, dot);
+    dot.numbers.push(String(trial));
+  }
+  return [...dots.values()].sort((a, b) => a.value - b.value);
 }

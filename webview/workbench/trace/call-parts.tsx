@@ -1,6 +1,7 @@
 // How a call and a relation look, wherever they appear.
 import type { Row } from "../../../src/trace/align";
 import type { ToolKind } from "../../../src/trace/events";
+import { resourceTypeOf } from "../../../src/trace/resources";
 import type { Call } from "../../../src/trace/trace";
 import { Icon } from "../../controls";
 
@@ -37,15 +38,34 @@ export function CallLabel({ call, marked }: { call: Call; marked?: boolean }) {
     <span class="call-label" title={`${call.tool} ${subject}`}>
       <Icon name={KIND_ICONS[call.kind]} />
       <span class={subject ? "tool truncate" : "truncate"}>{call.tool}</span>
-      <code class="truncate" data-marked={marked ? "" : undefined}>
-        {subject}
-      </code>
+      <Subject
+        text={subject}
+        isPath={resourceTypeOf(call) === "file" && call.resource !== undefined}
+        marked={marked}
+      />
       {call.editedPaths.length > 1 && <span class="muted">+{call.editedPaths.length - 1}</span>}
       {call.outside && <Icon name="warning" tone="warning" label="Outside the trial" />}
       {call.status === "failed" && <Icon name="error" tone="bad" label="Failed" />}
       {call.status === "running" && <Icon name="loading" label="Running" />}
       {call.status === "unfinished" && <Icon name="circle-slash" tone="muted" label="No result" />}
     </span>
+  );
+}
+
+/** A path that does not fit loses its start, and anything else its end. */
+export function Subject({
+  text,
+  isPath,
+  marked,
+}: {
+  text: string;
+  isPath: boolean;
+  marked?: boolean;
+}) {
+  return (
+    <code class="truncate" dir={isPath ? "rtl" : undefined} data-marked={marked ? "" : undefined}>
+      <bdi dir="ltr">{text}</bdi>
+    </code>
   );
 }
 

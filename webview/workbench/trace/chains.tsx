@@ -90,7 +90,7 @@ function ChainRow({ run, calls, links, isAligning }: ChainRowProps) {
             {call && <CallLabel call={call} />}
             {call && signOf(place)}
             {!call && place === 1 && (
-              <span class="muted">{isAligning ? "Aligning…" : "No matching call"}</span>
+              <span class="muted truncate">{isAligning ? "Aligning…" : "No matching call"}</span>
             )}
           </div>
         </td>

@@ -7,7 +7,7 @@ import { ChangeLabel, changeTo, compareWork, hasWork, openChanges } from "../pat
 import { SIDES, type Side } from "../runs";
 import { useView } from "../view";
 import { selecting, type Board } from "./board";
-import { firstLineOf } from "./call-parts";
+import { firstLineOf, Subject } from "./call-parts";
 import { VirtualList } from "./virtual-list";
 
 const ICONS: Record<ResourceType, string> = {
@@ -105,7 +105,7 @@ function Row({ board, entry }: { board: Board; entry: LedgerEntry }) {
     <div class="resource-row">
       <span class="call-label">
         <Icon name={ICONS[entry.type]} label={entry.type} />
-        <code class="truncate">{firstLineOf(entry.resource)}</code>
+        <Subject text={firstLineOf(entry.resource)} isPath={entry.type === "file"} />
       </span>
       {use("left")}
       {use("right")}
