@@ -152,9 +152,9 @@ function startFailure(command: string, cause: string, printed: string): InputErr
 function signInErrorOf(launch: AgentLaunch, agent: Connection | undefined, { offer }: AgentHealth) {
   const ways = agent?.greeting.authMethods ?? [];
   const terminal = ways.find(({ type }) => type === "terminal");
-  const argv = terminal
-    ? [...launch.argv, ...(terminal.args ?? [])]
-    : agent?.quirks.signInCommand?.(launch.argv);
+  const argv =
+    agent?.quirks.signInCommand?.(launch.argv) ??
+    (terminal && [...launch.argv, ...(terminal.args ?? [])]);
   const key = agent?.quirks.keyVariable;
   const named = ways.flatMap(({ name, description }) => description ?? name ?? []).join("; ");
   const howTo = argv

@@ -100,6 +100,24 @@ test("an unknown agent's late updates are merged, and a path outside the trial i
   expect(report.metrics.outsideCalls).toBe(1);
 });
 
+test("a command that Gemini ran elsewhere, and whose exit code it names, is flagged and failed", async () => {
+  const content = (text: string) => [{ type: "content", content: { type: "text", text } }];
+  const call = { toolCallId: "run_shell_command__1", title: "make", kind: "execute" };
+  const { calls } = await sessionWith(
+    replaying(
+      openingOf("gemini"),
+      update("tool_call", { ...call, content: content("[in /opt] (Build)") }),
+      update("tool_call_update", {
+        ...call,
+        status: "completed",
+        content: content("Command exited with code: 2"),
+      }),
+      ends(),
+    ),
+  );
+  expect(calls).toMatchObject([{ command: "make", outside: true, status: "failed", exitCode: 2 }]);
+});
+
 test("a call with no title, or one that only a permission request describes, is kept", async () => {
   const logged = vi.spyOn(console, "error");
   const { calls } = await sessionWith(

@@ -52,7 +52,8 @@ describe.each(Object.values(REAL_AGENTS))("$id", (agent) => {
     expect(calls.map(({ kind, resource, status }) => [kind, resource, status])).toEqual([
       ["read", "sum.js", "completed"],
       ["search", "sum", "completed"],
-      ["execute", CHECK, "failed"],
+      // Gemini's frames do not tell that it failed.
+      ["execute", CHECK, agent.id === "gemini" ? "completed" : "failed"],
       ["edit", "sum.js", "completed"],
     ]);
     expect(trials[1].metrics.totalTokens).toBe(

@@ -17,7 +17,7 @@ test.each(Object.values(REAL_AGENTS))(
 );
 
 test.each([
-  { ...claude, signIn: "claude-agent-acp --cli" },
+  { ...claude, signIn: "claude-agent-acp --cli auth login" },
   { ...codex, signIn: "codex-acp cli login" },
   { ...gemini, signIn: "`gemini`" },
   ...(canIsolate ? [{ ...QODER, signIn: "qodercli login" }] : []),

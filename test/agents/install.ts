@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import zlib from "node:zlib";
 import type { TestProject } from "vitest/node";
 import which from "which";
 
@@ -31,8 +32,8 @@ const CACHE = join(
 
 export function setup(project: TestProject) {
   const missing = [
-    // Claude Code's adapter needs it.
-    ...(parseInt(process.versions.node) < 22 ? ["nodejs=22"] : []),
+    // The adapters need Node 22.15, which brought Zstandard.
+    ...("createZstdDecompress" in zlib ? [] : ["nodejs=22"]),
     // opencode searches with it, and would try to download it.
     ...(which.sync("rg", { nothrow: true }) ? [] : ["ripgrep"]),
   ];

@@ -17,7 +17,7 @@ export const gemini: Quirks = {
     const [toolName = toolCallId] = toolCallId.split("__");
     if (kind !== "execute") return { toolName };
     const cwd = /^\[in (.*?)\]/.exec(firstText)?.[1];
-    // It names an exit code only when the command printed nothing.
+    // It names an exit code only for a command that printed nothing and had no terminal.
     const code = /^Command exited with code: (\d+)$/.exec(output)?.[1];
     return {
       toolName,
