@@ -1,15 +1,14 @@
 // Brings a trial's work into the user's own repository, on their request.
-import { lstat } from "node:fs/promises";
-import { join } from "node:path";
 import type { Result } from "../evidence/log";
-import { ifPresent, InputError } from "../platform/errors";
+import { InputError } from "../platform/errors";
 import type { Repository } from "../platform/git/repository";
 import { git, GitError } from "../platform/git/run";
-import { entriesChanged, entryAt, MODE, type EntryChange } from "../platform/git/trees";
+import { entriesChanged } from "../platform/git/trees";
 import { liesAtAny } from "../platform/paths";
-import { absent, commitTree, mergeTrees, treeWith, withSpareIndex } from "./git/commits";
-import { snapshot, type Snapshot } from "./git/snapshot";
+import { commitTree, mergeTrees } from "./git/commits";
+import { prepareMerges } from "./git/working-merge";
 import { gitPlanOf, parsePlan } from "./open";
+import { baseOf } from "./plan";
 
 type Work = Pick<Result, "commit" | "base" | "changes">;
 
@@ -23,45 +22,11 @@ export async function applyResult(
   { paths }: { paths?: string[] } = {},
 ): Promise<{ applied: string[]; conflicts: string[] }> {
   const chosen = await chosenChanges(repository, result, paths);
-  const theirs = await withSpareIndex(repository, (place) =>
-    treeWith(
-      place,
-      result.base,
-      chosen.map(({ path, after }) => [path, after]),
-    ),
-  );
-  const ours = await snapshot(repository, await filesInTheWay(repository, chosen));
-  const { tree, stages, conflicts } = await mergeTrees(
-    repository,
-    result.base,
-    ours.working,
-    theirs,
-  );
-  const changes = await entriesChanged(repository, ours.working, tree);
-  await refuseLosingStaged(repository, ours, conflicts);
-
-  const clearing = conflicts.map((path) => `0 ${absent({ id: tree }).id}\t${path}`);
-  const input = [...clearing, ...stages].map((line) => `${line}\0`).join("");
-  await withSpareIndex({ ...repository, config: ["core.sparseCheckout=false"] }, async (place) => {
-    // An index of just these files, so that git writes them and looks at nothing else.
-    const to = await treeWith(
-      place,
-      undefined,
-      changes.map(({ path, after }) => [path, after]),
-    );
-    const from = await treeWith(
-      place,
-      undefined,
-      changes.map(({ path, before }) => [path, before]),
-    );
-    await git(place, ["update-index", "-q", "--refresh"], { allow: [1] });
-    await git(place, ["read-tree", "-m", "-u", "--dry-run", from, to]);
-    if (input) await git(repository, ["update-index", "-z", "--index-info"], { input });
-    await git(place, ["read-tree", "-m", "-u", from, to]);
-  });
+  const merges = await prepareMerges(repository, result.base, chosen);
+  for (const merge of merges) await merge.write();
   return {
-    applied: changes.map(({ path }) => path).filter((path) => !conflicts.includes(path)),
-    conflicts,
+    applied: merges.flatMap(({ applied }) => applied),
+    conflicts: merges.flatMap(({ conflicts }) => conflicts),
   };
 }
 
@@ -86,45 +51,6 @@ async function chosenChanges(
   return all.filter(({ path }) => liesAtAny(names, path));
 }
 
-/** Git would overwrite ignored files without a word, so they are merged like any other. */
-async function filesInTheWay({ root }: Repository, changes: EntryChange[]): Promise<string[]> {
-  const files = new Set<string>();
-  for (const { path } of changes.filter(({ before }) => before.mode === MODE.absent)) {
-    const parts = path.split("/");
-    for (const step of parts.map((_, index) => parts.slice(0, index + 1).join("/"))) {
-      const stats = await ifPresent(lstat(join(root, step)));
-      if (stats && !stats.isDirectory()) files.add(step);
-      if (!stats?.isDirectory()) break;
-      if (
-        step === path &&
-        (await git({ root }, ["ls-files", "--others", "--", `:(literal)${path}/`]))
-      ) {
-        throw new InputError(
-          `The trial adds the file ${path}, where you have a folder. Move the folder, and apply again.`,
-        );
-      }
-    }
-  }
-  return [...files];
-}
-
-/** A conflict takes the place of a file's staged version, which must then exist somewhere else. */
-async function refuseLosingStaged(
-  repository: Repository,
-  { staged, working }: Snapshot,
-  conflicts: string[],
-) {
-  for (const path of conflicts) {
-    const [own, ...others] = await Promise.all(
-      [staged, working, "HEAD"].map((tree) => entryAt(repository, tree, path)),
-    );
-    if (!own || others.some((entry) => entry?.id === own.id)) continue;
-    throw new InputError(
-      `The trial conflicts with ${path}, which is staged only in part. Stage or unstage all of it, and apply again.`,
-    );
-  }
-}
-
 /** Makes a branch from the user's own commit, with the work on top. It returns the branch's commit. */
 export async function branchFromResult(
   repository: Repository,
@@ -133,6 +59,11 @@ export async function branchFromResult(
   { name, withUncommitted, message }: { name: string; withUncommitted: boolean; message: string },
 ): Promise<string> {
   const plan = gitPlanOf(parsePlan(planBytes));
+  if (base !== baseOf(plan)) {
+    throw new InputError(
+      "The trial changed files inside a submodule, which a branch cannot hold. Apply it to the working tree instead.",
+    );
+  }
   const [identity] = await Promise.allSettled([git(repository, ["var", "GIT_COMMITTER_IDENT"])]);
   const commitAs = (tree: string, parent: string, text: string) =>
     identity.status === "fulfilled"

@@ -7,6 +7,7 @@ import type { Repository } from "../platform/git/repository";
 import { uncommittedPaths } from "../platform/git/revisions";
 import { git } from "../platform/git/run";
 import type { Checkpoint } from "./adapter";
+import { refuseMissingFiles } from "./git/ancestry";
 import { reclaim } from "./git/capture";
 import { committedFiles, viewOf } from "./git/view";
 import { openWorkspaces } from "./git/workspaces";
@@ -22,6 +23,7 @@ export async function openCheckpoint(
   const document = parsePlan(bytes);
   const plan = gitPlanOf(document);
   await verifyCommits(repository, plan);
+  await refuseMissingFiles(repository, baseOf(plan));
   const session = "workspace" in document ? document.checkpoint : undefined;
   if ("workspace" in document && !isLocked) {
     await verifySession(repository.root, document);
@@ -31,7 +33,7 @@ export async function openCheckpoint(
     }
   }
 
-  const { commit, dirty, gap } = plan;
+  const { commit, dirty, staged, gap } = plan;
   const base = baseOf(plan);
   const view = await viewOf(
     repository,
@@ -50,7 +52,7 @@ export async function openCheckpoint(
       const prefix = `refs/forkpoint/checkpoints/${experimentId}`;
       return updateRefs(repository, {
         [`${prefix}/base`]: base,
-        ...(dirty && { [`${prefix}/staged`]: dirty.staged }),
+        ...(staged && { [`${prefix}/staged`]: staged }),
       });
     },
     materialize: (options) => openWorkspaces(repository, { commit, base }, options),
@@ -70,11 +72,11 @@ export function gitPlanOf(plan: GitPlan | SessionPlan): GitPlan {
 
 async function verifyCommits(
   repository: Repository,
-  { commit, tree, dirty }: GitPlan,
+  { commit, tree, dirty, staged }: GitPlan,
 ): Promise<void> {
   const input = [
     `${commit}^{commit}^{tree}`,
-    ...(dirty ? [`${dirty.working}^`, `${dirty.staged}^`] : []),
+    ...[dirty?.working, staged].flatMap((child) => (child ? `${child}^` : [])),
   ].join("\n");
   const answers = await git(repository, ["cat-file", "--batch-check=%(objectname)"], {
     input: `${input}\n`,

@@ -13,6 +13,7 @@ import { resolveCommit, uncommittedPaths } from "../platform/git/revisions";
 import { git, gitFields } from "../platform/git/run";
 import { entriesChanged, patchBetween } from "../platform/git/trees";
 import { commitTree, dateOf } from "./git/commits";
+import { filesToCopy } from "./git/copies";
 import { refuseMerge, snapshot } from "./git/snapshot";
 import { untrackedFiles } from "./git/staging";
 import { committedFiles, viewOf, type View } from "./git/view";
@@ -25,42 +26,56 @@ export const GitPlan = closed({
   tree: ObjectId,
   dirty: Type.Optional(
     closed({
-      /** Children of `commit` that hold the working tree, and the index. */
+      /** A child of `commit` that holds the working tree. */
       working: ObjectId,
-      staged: ObjectId,
       patchSha256: Type.String(),
       changedPaths: Texts,
     }),
   ),
+  /** A child of `commit` that holds the index, where that differs from `tree`. */
+  staged: Type.Optional(ObjectId),
   /** Uncommitted work that the plan does not hold, as a sentence. */
   gap: Type.Optional(Type.String()),
 });
 export type GitPlan = Static<typeof GitPlan>;
 
-/** The plan of a revision, or of the working tree. It never touches the user's index or files. */
-export async function planOf(repository: Repository, at?: string): Promise<Uint8Array> {
+/**
+ * The plan of a revision, or of the working tree. It never touches the user's index or files.
+ * Untracked files that match `copy` stay out of it, since they are copied and may hold secrets.
+ */
+export async function planOf(
+  repository: Repository,
+  at?: string,
+  copy: string[] = [],
+): Promise<Uint8Array> {
   const commit = await resolveCommit(repository, at ?? "HEAD");
   const tree = await git(repository, ["rev-parse", `${commit}^{tree}`]);
-  const uncommitted = at === undefined ? await uncommittedWork(repository, commit, tree) : {};
-  return jsonFile({ schemaVersion: "git-checkpoint.v1", commit, tree, ...uncommitted }).content;
+  const plan: GitPlan = { schemaVersion: "git-checkpoint.v1", commit, tree };
+  if (at !== undefined) return jsonFile(plan).content;
+  return jsonFile({ ...plan, ...(await uncommittedWork(repository, plan, copy)) }).content;
 }
 
 async function uncommittedWork(
   repository: Repository,
-  commit: string,
-  tree: string,
-): Promise<Pick<GitPlan, "dirty" | "gap">> {
-  const [trees, gap] = await Promise.all([snapshot(repository), submoduleGap(repository)]);
-  if (trees.working === tree) return { gap };
-  const date = await dateOf(repository, commit);
-  const [working, staged, patch, changes] = await Promise.all([
-    commitTree(repository, trees.working, [commit], "Uncommitted work", date),
-    commitTree(repository, trees.staged, [commit], "Staged work", date),
+  { commit, tree }: GitPlan,
+  copy: string[],
+): Promise<Pick<GitPlan, "dirty" | "staged" | "gap">> {
+  const except = await filesToCopy(repository.root, copy);
+  const [trees, gap] = await Promise.all([
+    snapshot(repository, { except }),
+    submoduleGap(repository),
+  ]);
+  const childWith = async (content: string, message: string) =>
+    commitTree(repository, content, [commit], message, await dateOf(repository, commit));
+  const staged = trees.staged === tree ? undefined : await childWith(trees.staged, "Staged work");
+  if (trees.working === tree) return { staged, gap };
+  const [working, patch, changes] = await Promise.all([
+    childWith(trees.working, "Uncommitted work"),
     patchBetween(repository, tree, trees.working),
     entriesChanged(repository, tree, trees.working),
   ]);
   const changedPaths = changes.map(({ path }) => path);
-  return { dirty: { working, staged, patchSha256: sha256(patch), changedPaths }, gap };
+  return { dirty: { working, patchSha256: sha256(patch), changedPaths }, staged, gap };
 }
 
 async function submoduleGap(repository: Repository): Promise<string | undefined> {
@@ -111,7 +126,7 @@ export async function glanceAt(repository: Repository, at?: string): Promise<Vie
   return viewOf(repository, commit, completeness, {
     async list() {
       const [files, deleted] = await Promise.all([
-        untrackedFiles(repository, "--cached"),
+        untrackedFiles(repository, { withoutWorktrees: true }, "--cached"),
         gitFields(repository, ["ls-files", "-z", "--deleted"]),
       ]);
       const gone = new Set(deleted);

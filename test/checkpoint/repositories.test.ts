@@ -125,6 +125,19 @@ describe.runIf(isPosix && hasLfs)("Git LFS", () => {
     await applyResult(trials.repository, result);
     expect(sh(root, "cat x.big; git checkout -q x.big; cat x.big")).toBe("larger\nlarge");
   });
+
+  it("is refused before any trial where content is missing", async () => {
+    const root = withLfs();
+    sh(root, "rm -r .git/lfs/objects");
+    await expect(trialsOf(root, { at: "HEAD" })).rejects.toThrow(/x\.big is in Git LFS/);
+  });
+
+  it("works inside a submodule", async () => {
+    const root = preparedBy(
+      `git lfs install --local --skip-repo; cp -R ${withLfs()} lib; git submodule add ./lib lib; git commit -m Lib`,
+    );
+    expect(sh((await (await trialsOf(root)).lease()).root, "cat lib/x.big")).toBe("large");
+  });
 });
 
 describe.runIf(isPosix)("submodules", () => {
@@ -148,11 +161,23 @@ describe.runIf(isPosix)("submodules", () => {
   it("keep the agent's work inside them", async () => {
     const root = withSubmodule();
     const trials = await trialsOf(root);
-    const result = await trials.run("echo agent >> lib/lib.txt");
-    expect(changed(result)).toEqual(["modified lib/lib.txt"]);
+    const result = await trials.run("echo agent | tee -a seen lib/lib.txt lib/inner/deep.txt");
+    expect(changed(result)).toEqual([
+      "modified lib/inner/deep.txt",
+      "modified lib/lib.txt",
+      "added seen",
+    ]);
     const again = await trials.lease();
     await again.apply(result);
     expect(sh(again.root, "cat lib/lib.txt")).toBe("lib\nagent");
+
+    expect(await applyResult(trials.repository, result)).toEqual({
+      applied: ["seen", "lib/lib.txt", "lib/inner/deep.txt"],
+      conflicts: [],
+    });
+    expect(sh(root, "git -C lib status -s; cat lib/inner/deep.txt")).toBe(
+      " m inner\n M lib.txt\ndeep\nagent",
+    );
   });
 
   it("make the checkpoint unverified while they hold uncommitted work", async () => {

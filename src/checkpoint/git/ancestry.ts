@@ -1,12 +1,13 @@
 // The history that trials may see: a pack of recent commits, and nothing that came after.
-import { mkdir } from "node:fs/promises";
+import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError } from "../../platform/errors";
+import { ifPresent, InputError } from "../../platform/errors";
+import type { Repository } from "../../platform/git/repository";
 import { git, type GitPlace } from "../../platform/git/run";
 
 const DEPTH = 50;
 
-export interface Ancestry {
+interface Ancestry {
   /** The newest commit that trials see. Absent when every recent one holds something left out. */
   tip?: string;
   /** The commits whose parents trials do not see. */
@@ -45,6 +46,14 @@ export async function ancestryOf(
     return { tip: ids[0], shallow: commits.filter(isCut).map(([id = ""]) => id), objects };
   }
   return { shallow: [], objects: "" };
+}
+
+/** A partial clone, which marks its packs as promised, may lack files of the checkpoint itself. */
+export async function refuseMissingFiles(repository: Repository, commit: string): Promise<void> {
+  const packs = await ifPresent(readdir(join(repository.commonDir, "objects", "pack")));
+  if (packs?.some((name) => name.endsWith(".promisor"))) {
+    await objectsAdded(repository, `${commit}^{tree}`);
+  }
 }
 
 /** The objects that `commit` adds to `tip`. */

@@ -8,12 +8,11 @@ import { parseDocument } from "../../platform/documents";
 import { ifPresent } from "../../platform/errors";
 import { updateRefs } from "../../platform/git/refs";
 import type { Repository } from "../../platform/git/repository";
-import { git, gitPipe, type GitPlace } from "../../platform/git/run";
+import { git, GitError, type GitPlace } from "../../platform/git/run";
 import {
   changesBetween,
   entriesChanged,
   entryAt,
-  MODE,
   patchBetween,
   readBlobs,
   type Entry,
@@ -21,7 +20,16 @@ import {
 } from "../../platform/git/trees";
 import { liesAtAny } from "../../platform/paths";
 import type { Abandoned, Capture, CaptureOptions } from "../adapter";
-import { commitTree, copyIndex, dateOf, mergeTrees, treeWith, withSpareIndex } from "./commits";
+import {
+  commitTree,
+  copyIndex,
+  dateOf,
+  replay,
+  sendObjects,
+  sideOf,
+  treeWith,
+  withSpareIndex,
+} from "./commits";
 import { stageChanges } from "./staging";
 import { objectsOf } from "./starts";
 
@@ -35,6 +43,11 @@ export const Lease = Type.Object({
   tree: Type.String(),
   /** Harness files, copied files and the like, whose changes no result holds. */
   foreign: Texts,
+  /** The outermost submodules, and the base's tree with their files in their place. */
+  submodules: Texts,
+  expanded: Type.String(),
+  /** Ignore rules that hold whatever the agent does to .gitignore. */
+  exclude: Texts,
   /** What git ignored when the agent started. */
   ignored: Texts,
   /** Files that the setup command changed or created, and that git does not ignore. */
@@ -76,50 +89,62 @@ export async function reclaim(
   };
 }
 
+const ATTEMPTS = 3;
+
 export async function capture(
   repository: Repository,
   control: GitPlace,
   lease: Lease,
   { ref, isByproduct }: CaptureOptions,
 ): Promise<Capture> {
-  const { base } = lease;
-  const { tree, withheld } = await withSpareIndex(control, async (place, index) => {
-    await copyIndex(lease.index, index);
-    // An edit to .gitignore must not pull node_modules into a result.
-    await stageChanges(place, { except: lease.ignored });
-    const after = await git(place, ["write-tree"]);
-    const changes = await entriesChanged(place, lease.tree, after);
-    const work = await agentsWork(place, lease, changes, isByproduct);
-    const withheld = changes.map(({ path }) => path).filter((path) => !work.has(path));
-    const isPlain = withheld.length + lease.foreign.length + lease.prepared.length === 0;
-    return { tree: isPlain ? after : await treeWith(place, base, work), withheld };
-  });
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const { base, tree, withheld } = await withSpareIndex(control, async (place, index) => {
+        await copyIndex(lease.index, index);
+        return workIn(place, lease, isByproduct);
+      });
+      // Looks at work in progress share one date, so that repeating them adds no commits.
+      const date = ref ? undefined : await dateOf(control, base);
+      const commit = await commitTree(control, tree, [base], "The agent's work", date);
+      await sendObjects(control, repository, [commit, `^${lease.base}`]);
+      if (ref) await updateRefs(repository, { [ref]: commit });
+      // Reading the work back from the user's repository shows that all of it is there.
+      const [changes, patch] = await Promise.all([
+        changesBetween(repository, base, commit),
+        patchBetween(repository, base, commit),
+      ]);
+      return { commit, base, changes, withheld, patch };
+    } catch (error) {
+      // `git gc --prune=now` takes objects that no ref holds yet, and a running agent moves files.
+      if (attempt === ATTEMPTS || !(error instanceof GitError)) throw error;
+    }
+  }
+}
 
-  // Looks at work in progress share one date, so that repeating them adds no commits.
-  const commit = await commitTree(
-    control,
-    tree,
-    [base],
-    "The agent's work",
-    ref ? undefined : await dateOf(control, base),
-  );
-  const save = async () => {
-    await gitPipe(
-      [
-        control,
-        ["pack-objects", "--revs", "--stdout", "--quiet", "--window=0"],
-        { input: `${commit}\n^${base}\n` },
-      ],
-      [repository, ["unpack-objects", "-q"]],
-    );
-    if (ref) await updateRefs(repository, { [ref]: commit });
-  };
-  const [changes, patch] = await Promise.all([
-    changesBetween(control, base, commit),
-    patchBetween(control, base, commit),
-    save(),
-  ]);
-  return { commit, base, changes, withheld, patch };
+async function workIn(place: GitPlace, lease: Lease, isByproduct: CaptureOptions["isByproduct"]) {
+  await stageChanges(place, { except: lease.ignored, exclude: lease.exclude });
+  const after = await git(place, ["write-tree"]);
+  const changes = await entriesChanged(place, lease.tree, after);
+  const work = await agentsWork(place, lease, changes, isByproduct);
+  const withheld = changes.map(({ path }) => path).filter((path) => !work.has(path));
+  const base = await baseFor(place, lease, [...work.keys()]);
+  const extras = [withheld, lease.foreign, lease.prepared, lease.submodules];
+  const isPlain = extras.every(({ length }) => length === 0);
+  return { base, withheld, tree: isPlain ? after : await treeWith(place, base, work) };
+}
+
+/**
+ * A commit cannot hold a change inside a submodule. So work there is laid on a child of the
+ * checkpoint that has those submodules as ordinary files.
+ */
+async function baseFor(place: GitPlace, lease: Lease, paths: string[]): Promise<string> {
+  const { base, submodules, expanded } = lease;
+  const entered = submodules.filter((folder) => paths.some((path) => liesAtAny([folder], path)));
+  if (entered.length === 0) return base;
+  const expansion = await entriesChanged(place, base, expanded);
+  const files = expansion.filter(({ path }) => liesAtAny(entered, path));
+  const tree = await treeWith(place, base, sideOf(files, "after"));
+  return commitTree(place, tree, [base], "Submodules as files", await dateOf(place, base));
 }
 
 async function agentsWork(
@@ -139,33 +164,13 @@ async function agentsWork(
   const work = new Map<string, Entry>();
   for (const [index, change] of own.entries()) {
     if (isByproduct?.(change.path, blobs[2 * index], blobs[2 * index + 1])) continue;
-    const entry = lease.prepared.includes(change.path)
-      ? await withoutSetup(place, lease.base, change)
-      : change.after;
-    if (entry) work.set(change.path, entry);
+    if (!lease.prepared.includes(change.path)) {
+      work.set(change.path, change.after);
+      continue;
+    }
+    // Setup's part is taken out of the file again. One that setup created is all setup's.
+    const original = await entryAt(place, lease.expanded, change.path);
+    if (original) work.set(change.path, await replay(place, change, original));
   }
   return work;
-}
-
-/**
- * The agent's edit to a file that setup had changed, made to the checkpoint's version. Where the
- * two overlap, the file stays as the agent left it. Undefined for a file that setup created.
- */
-async function withoutSetup(
-  place: GitPlace,
-  base: string,
-  { path, before, after }: EntryChange,
-): Promise<Entry | undefined> {
-  const original = await entryAt(place, base, path);
-  if (!original) return undefined;
-  if (before.mode === MODE.absent || after.mode === MODE.absent) return after;
-  const alone = (entry: Entry) => treeWith(place, undefined, [[path, entry]]);
-  const prepared = await commitTree(place, await alone(before), [], "Setup");
-  const { tree, conflicts } = await mergeTrees(
-    place,
-    prepared,
-    await alone(original),
-    await alone(after),
-  );
-  return conflicts.length > 0 ? after : entryAt(place, tree, path);
 }

@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import { copyFile, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { git, gitFields, type GitPlace } from "../../platform/git/run";
-import { MODE, type Entry } from "../../platform/git/trees";
+import { fieldsInput, git, gitFields, gitPipe, type GitPlace } from "../../platform/git/run";
+import { entryAt, MODE, type Entry, type EntryChange } from "../../platform/git/trees";
 
 const WHO = { NAME: "Forkpoint", EMAIL: "forkpoint@localhost" };
 
@@ -47,24 +47,34 @@ export async function copyIndex(from: string, to: string): Promise<void> {
   await utimes(to, atime, Math.floor(mtimeMs / 1000));
 }
 
-/** An entry with the absent mode removes its path. */
-export async function setEntries(
-  place: GitPlace,
-  entries: Iterable<[string, Entry]>,
-): Promise<void> {
-  const input = Array.from(entries, ([path, { mode, id }]) => `${mode} ${id}\t${path}\0`).join("");
-  if (input) await git(place, ["update-index", "-z", "--index-info"], { input });
-}
-
-/** The tree of `from` with these entries set, built in `place`'s index. */
+/**
+ * The tree of `from` with these entries set, built in `place`'s index. An entry with the absent
+ * mode removes its path.
+ */
 export async function treeWith(
   place: GitPlace,
   from: string | undefined,
   entries: Iterable<[string, Entry]>,
 ): Promise<string> {
   await git(place, ["read-tree", from ?? "--empty"]);
-  await setEntries(place, entries);
+  const input = fieldsInput(
+    Array.from(entries, ([path, { mode, id }]) => `${mode} ${id}\t${path}`),
+  );
+  if (input) await git(place, ["update-index", "-z", "--index-info"], { input });
   return git(place, ["write-tree"]);
+}
+
+export function sideOf(changes: EntryChange[], side: "before" | "after"): [string, Entry][] {
+  return changes.map((change) => [change.path, change[side]]);
+}
+
+/** Gives `to` all that these revisions reach, as `rev-list --objects` reads them. */
+export function sendObjects(from: GitPlace, to: GitPlace, revisions: string[]): Promise<void> {
+  const pack = ["pack-objects", "--revs", "--stdout", "--quiet", "--window=0"];
+  return gitPipe(
+    [from, pack, { input: `${revisions.join("\n")}\n` }],
+    [to, ["unpack-objects", "-q"]],
+  );
 }
 
 export function absent({ id }: Pick<Entry, "id">): Entry {
@@ -87,13 +97,29 @@ export async function withSpareIndex<Value>(
   }
 }
 
+/** `change`, made to another version of its file. Where the two overlap, the change wins whole. */
+export async function replay(
+  place: GitPlace,
+  { path, before, after }: EntryChange,
+  onto: Entry,
+): Promise<Entry> {
+  if (before.mode === MODE.absent || after.mode === MODE.absent) return after;
+  const alone = (entry: Entry) => treeWith(place, undefined, [[path, entry]]);
+  const trees = [await alone(before), await alone(onto), await alone(after)] as const;
+  const { tree, conflicts } = await mergeTrees(place, ...trees);
+  return (conflicts.length === 0 && (await entryAt(place, tree, path))) || after;
+}
+
 /** Merges two trees that both grew from `base`. Each conflict is an index entry with its stage. */
 export async function mergeTrees(place: GitPlace, base: string, ours: string, theirs: string) {
+  const parent = await commitTree(place, `${base}^{tree}`, [], "Base");
   const sides = await Promise.all(
-    [ours, theirs].map((tree) => commitTree(place, tree, [base], "Merge")),
+    [ours, theirs].map((tree) => commitTree(place, tree, [parent], "Merge")),
   );
   const merge = ["merge-tree", "--write-tree", "--no-messages", "-z", ...sides];
-  const [tree = "", ...stages] = await gitFields(place, merge, { allow: [1] });
+  // A new file belongs where it was written, even if the other side has moved its neighbours.
+  const config = ["merge.directoryRenames=false"];
+  const [tree = "", ...stages] = await gitFields(place, merge, { allow: [1], config });
   const conflicts = [...new Set(stages.map((stage) => stage.slice(stage.indexOf("\t") + 1)))];
   return { tree, stages, conflicts };
 }

@@ -19,6 +19,10 @@ const PLAIN_INSTALL =
   /^(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun (install|i))( --?[\w=.-]+)*$/;
 const OUTPUT = /(^|\/)(node_modules\/|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
+/** Files that can change what an install gives. */
+export const INSTALL_INPUT =
+  /(^|\/)(package[^/]*\.json|[^/]*(npm|yarn|bun)[^/]*|[^/]*\.(patch|tgz))$/;
+
 export interface Installed {
   folder: string;
   /** Relative to the root. Folders end in a slash. */

@@ -24,7 +24,9 @@ export async function sealOf(root: string, marker: string): Promise<Seal> {
     const { ino: inode, mode } = lstatSync(root + path);
     folders.set(path, { inode, mode });
     for (const entry of readdirSync(root + path, { withFileTypes: true })) {
-      if (entry.isDirectory()) paths.push(`${path}/${entry.name}`);
+      // Node cannot open a name that is not UTF-8, so such a checkout is never recycled.
+      if (entry.isDirectory() && !entry.name.includes("\ufffd"))
+        paths.push(`${path}/${entry.name}`);
     }
     if (folders.size % FOLDERS_PER_BREATH === 0) await breathe();
   }

@@ -52,6 +52,10 @@ export async function openStarts(
   await mkdir(join(objectsOf(scratch), "pack"));
   await writeFile(join(objectsOf(scratch), "info", "alternates"), `${borrowed.join("\n")}\n`);
 
+  const inner = submodules.flatMap((submodule) => submodule.entries);
+  const expanded = await treeOf(await git(control, ["rev-parse", `${base}^{tree}`]), inner);
+  const paths = [...entries.keys(), ...inner.map(([path]) => path)];
+
   const newStore = async (objects: string) =>
     packInto(control, await mkdtemp(join(scratch, "store-")), objects);
   const shared = once(async () => {
@@ -61,8 +65,8 @@ export async function openStarts(
 
   async function build({ write, remove }: Overlay): Promise<Start> {
     const gone = [...leaveOut, ...remove];
-    const changes = submodules.flatMap((submodule) => submodule.entries);
-    for (const [path, entry] of gone.length > 0 ? [...entries, ...changes] : []) {
+    const changes: [string, Entry][] = [];
+    for (const [path, entry] of gone.length > 0 ? [...entries, ...inner] : []) {
       if (liesAtAny(gone, path)) changes.push([path, absent(entry)]);
     }
     for (const [path, { content, executable }] of write) {
@@ -71,14 +75,15 @@ export async function openStarts(
       });
       changes.push([path, { mode: executable ? MODE.executable : MODE.file, id }]);
     }
-    const tree = await treeOf(changes);
-    const foreign = [...gone, ...write.keys(), ...submodules.map(({ path }) => path)];
-    return { tree, foreign, history: once(() => historyOf(tree, changes.length > 0)) };
+    const tree = await treeOf(expanded, changes);
+    const foreign = [...gone, ...write.keys()];
+    const isChanged = changes.length + inner.length > 0;
+    return { tree, foreign, history: once(() => historyOf(tree, isChanged)) };
   }
 
-  function treeOf(changes: [string, Entry][]): Promise<string> {
-    if (changes.length === 0) return git(control, ["rev-parse", `${base}^{tree}`]);
-    return withSpareIndex(control, (place) => treeWith(place, base, changes));
+  async function treeOf(from: string, changes: [string, Entry][]): Promise<string> {
+    if (changes.length === 0) return from;
+    return withSpareIndex(control, (place) => treeWith(place, from, changes));
   }
 
   async function historyOf(tree: string, isChanged: boolean): Promise<History> {
@@ -100,7 +105,10 @@ export async function openStarts(
 
   const starts = new Map<string, Promise<Start>>();
   return {
-    has: (path: string) => entries.has(path),
+    paths,
+    expanded,
+    submodules: submodules.map(({ path }) => path).filter((path) => entries.has(path)),
+    submoduleStores: submodules.map(({ objects }) => objects),
     startOf(overlay: Overlay): Promise<Start> {
       const key = digestOfValue([digestOfBundle(overlay.write), overlay.remove]);
       const start = starts.get(key) ?? build(overlay);

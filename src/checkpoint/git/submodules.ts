@@ -6,7 +6,7 @@ import { ifPresent, InputError } from "../../platform/errors";
 import { locateRepository } from "../../platform/git/repository";
 import { entriesAt, MODE, type Entry } from "../../platform/git/trees";
 
-export interface Submodule {
+interface Submodule {
   path: string;
   /** The folder of its objects. */
   objects: string;

@@ -1,9 +1,10 @@
 // Leases sealed workspaces: a checkout, a private repository, copied files and the setup's output.
 import { readdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import pLimit from "p-limit";
 import type { Site } from "../../evidence/log";
 import { digestOfBundle } from "../../platform/bundle";
+import { digestOfValue } from "../../platform/digest";
 import type { Repository } from "../../platform/git/repository";
 import { git, gitBytes, type GitPlace } from "../../platform/git/run";
 import { entriesChanged, entryAt, fileOf, MODE } from "../../platform/git/trees";
@@ -12,11 +13,12 @@ import type { Folders, MaterializeOptions, Overlay, Workspace, Workspaces } from
 import { removeTree } from "../remove";
 import { capture, controlOf, type Lease } from "./capture";
 import { checkoutPool, type Checkout } from "./checkouts";
-import { copyIndex, treeWith, withIndex, withSpareIndex } from "./commits";
+import { copyIndex, replay, sideOf, treeWith, withIndex, withSpareIndex } from "./commits";
 import { copyFiles, filesToCopy } from "./copies";
-import { isPlainInstall, keepInstalled, type Installed } from "./installed";
+import { INSTALL_INPUT, isPlainInstall, keepInstalled, type Installed } from "./installed";
+import { lendLargeFiles } from "./large-files";
 import { templateOf, writePrivateRepository } from "./private-repository";
-import { ignoredPaths, stageChanges } from "./staging";
+import { foldersAbove, ignoredPaths, stageChanges } from "./staging";
 import { openStarts, type Origin } from "./starts";
 
 type SetUp = (folders: Folders) => Promise<void>;
@@ -27,27 +29,33 @@ export async function openWorkspaces(
   options: MaterializeOptions,
 ): Promise<Workspaces> {
   const { scratch, leaveOut, setupCommand } = options;
-  const starts = await openStarts(
-    repository,
-    controlOf(repository, scratch, repository.root),
-    origin,
-    options,
-  );
-  const copies = (await filesToCopy(repository.root, options.copy)).filter(
-    (path) => !starts.has(path) && !liesAtAny(leaveOut, path),
-  );
+  const [starts, matches] = await Promise.all([
+    openStarts(repository, controlOf(repository, scratch, repository.root), origin, options),
+    filesToCopy(repository.root, options.copy),
+    lendLargeFiles(repository, origin.base, scratch),
+  ]);
+  const { expanded, submodules, paths } = starts;
+  const tracked = new Set(matches.length > 0 ? paths : []);
+  // A link of the checkpoint's could otherwise lead a copy out of the trial.
+  const isTaken = (path: string) =>
+    [path, ...foldersAbove(path)].some((step) => tracked.has(step) && !submodules.includes(step));
+  const copies = matches.filter((path) => !isTaken(path) && !liesAtAny(leaveOut, path));
+  const exclude = paths.some((path) => path.includes("node_modules/")) ? [] : ["node_modules/"];
   const template = await templateOf(repository, copies);
-  const pool = checkoutPool(repository, scratch);
+  const pool = checkoutPool(basename(repository.root) || "root", scratch, (root) => {
+    const control = controlOf(repository, scratch, root);
+    // Git LFS looks beside these for the large files of submodules.
+    const GIT_ALTERNATE_OBJECT_DIRECTORIES = starts.submoduleStores.join(delimiter);
+    return { ...control, env: { ...control.env, GIT_ALTERNATE_OBJECT_DIRECTORIES } };
+  });
   const kept = new Set<string>();
-  /** By what an overlay holds besides prose. Null where the output turned out not to be relocatable. */
+  /** By what an overlay does to an install. Null where the output turned out not to be relocatable. */
   const installs = new Map<string, Installed | null>();
   const firstInstall = pLimit(1);
 
   async function lease(overlay: Overlay, setUp?: SetUp): Promise<Workspace> {
     if (!setUp || !isPlainInstall(setupCommand)) return (await prepare(overlay, setUp)).workspace;
-    const key = digestOfBundle(
-      new Map([...overlay.write].filter(([path]) => !/\.mdc?$/i.test(path))),
-    );
+    const key = digestOfPart(overlay, INSTALL_INPUT);
     const first = await firstInstall(async () => {
       if (installs.has(key)) return undefined;
       const { workspace, made } = await prepare(overlay, setUp);
@@ -60,26 +68,29 @@ export async function openWorkspaces(
   async function prepare(overlay: Overlay, setUp?: SetUp, installed?: Installed) {
     const start = await starts.startOf(overlay);
     const [taken, packed] = await Promise.allSettled([
-      pool.take(start.tree, installed),
+      pool.take({ tree: start.tree, attributes: digestOfPart(overlay, ATTRIBUTES), installed }),
       start.history(),
     ]);
-    if (packed.status === "rejected") throw packed.reason;
     if (taken.status === "rejected") throw taken.reason;
     const checkout = taken.value;
     const { root, index } = checkout;
     const control = controlOf(repository, scratch, root);
     try {
+      if (packed.status === "rejected") throw packed.reason;
       await writePrivateRepository(root, template, packed.value, index);
       const copied = copies.filter((path) => !overlay.write.has(path));
       await copyFiles(repository.root, root, copied);
       if (!installed) await setUp?.(checkout);
       const untouched = { index, tree: start.tree, ignored: copied, prepared: [] };
-      const state = setUp ? await afterSetup(control, untouched) : untouched;
+      const state = setUp ? await afterSetup(control, untouched, exclude) : untouched;
       const terms: Lease = {
         schemaVersion: "forkpoint-lease.v1",
         root,
         base: origin.base,
         foreign: start.foreign,
+        submodules,
+        expanded,
+        exclude,
         ...state,
       };
       const handle = `${checkout.cell}.json`;
@@ -124,15 +135,26 @@ export async function openWorkspaces(
   };
 }
 
+const ATTRIBUTES = /(^|\/)\.gitattributes$/;
+
+/** Equal for overlays that do the same to the paths that match. */
+function digestOfPart({ write, remove }: Overlay, pattern: RegExp): string {
+  const written = new Map([...write].filter(([path]) => pattern.test(path)));
+  return digestOfValue([digestOfBundle(written), remove.filter((path) => pattern.test(path))]);
+}
+
 type State = Pick<Lease, "index" | "tree" | "ignored" | "prepared">;
 
 /** Notes what setup left, so that none of it counts as the agent's work. */
-async function afterSetup(control: GitPlace, before: State): Promise<State> {
+async function afterSetup(control: GitPlace, before: State, exclude: string[]): Promise<State> {
   const index = `${before.index}.prepared`;
   const place = withIndex(control, index);
   await copyIndex(before.index, index);
-  await stageChanges(place, { except: before.ignored });
-  const [tree, ignored] = await Promise.all([git(place, ["write-tree"]), ignoredPaths(place)]);
+  await stageChanges(place, { except: before.ignored, exclude });
+  const [tree, ignored] = await Promise.all([
+    git(place, ["write-tree"]),
+    ignoredPaths(place, { exclude }),
+  ]);
   const prepared = (await entriesChanged(place, before.tree, tree)).map(({ path }) => path);
   return { index, tree, ignored: [...new Set([...before.ignored, ...ignored])], prepared };
 }
@@ -148,11 +170,12 @@ async function readCheckedOut(place: GitPlace, tree: string, path: string) {
 function layOver(control: GitPlace, terms: Lease, base: string, commit: string): Promise<void> {
   return withSpareIndex(control, async (place, index) => {
     const changes = await entriesChanged(place, base, commit);
-    const tree = await treeWith(
-      place,
-      terms.tree,
-      changes.map(({ path, after }) => [path, after]),
-    );
+    const entries = new Map(sideOf(changes, "after"));
+    for (const change of changes.filter(({ path }) => terms.prepared.includes(path))) {
+      const prepared = await entryAt(place, terms.tree, change.path);
+      if (prepared) entries.set(change.path, await replay(place, change, prepared));
+    }
+    const tree = await treeWith(place, terms.tree, entries);
     await copyIndex(terms.index, index);
     await git(place, ["read-tree", "--reset", "-u", tree]);
   });

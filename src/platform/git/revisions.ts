@@ -1,5 +1,5 @@
 // What people call commits, and what they have not committed yet.
-import { simpleGit } from "simple-git";
+import type { SimpleGit } from "simple-git";
 import { InputError } from "../errors";
 import type { Repository } from "./repository";
 import { git, gitFields, type GitPlace } from "./run";
@@ -31,10 +31,12 @@ const MOST_OF_A_KIND = 100;
 
 /** Branches, then tags, then the current branch's commits, each newest first. */
 export async function listRevisions(repository: Repository): Promise<Revision[]> {
+  const { simpleGit } = await import("simple-git");
+  const reader = simpleGit(repository.root);
   const [branches, tags, log] = await Promise.all([
-    namedRevisions(repository, "branch", "refs/heads"),
-    namedRevisions(repository, "tag", "refs/tags"),
-    simpleGit(repository.root).log({
+    namedRevisions(reader, "branch", "refs/heads"),
+    namedRevisions(reader, "tag", "refs/tags"),
+    reader.log({
       maxCount: MOST_OF_A_KIND,
       format: { commit: "%H", subject: "%s", date: "%cI" },
       "--no-show-signature": null,
@@ -47,13 +49,13 @@ export async function listRevisions(repository: Repository): Promise<Revision[]>
 }
 
 async function namedRevisions(
-  repository: Repository,
+  reader: SimpleGit,
   kind: Revision["kind"],
   prefix: string,
 ): Promise<Revision[]> {
   const peeled = "%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)";
   const fields = ["%(refname:short)", peeled, "%(subject)", "%(creatordate:iso-strict)"];
-  const output = await simpleGit(repository.root).raw(
+  const output = await reader.raw(
     "for-each-ref",
     "--sort=-creatordate",
     `--count=${MOST_OF_A_KIND}`,

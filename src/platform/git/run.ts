@@ -3,6 +3,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { hasCode, InputError } from "../errors";
+import { bytesOf, textOf } from "./text";
 
 /** Where git runs. `env` can point it at another index, object folder or git directory. */
 export interface GitPlace {
@@ -12,14 +13,13 @@ export interface GitPlace {
   config?: string[];
 }
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
   /** Settings for this call, as `key=value`. */
   config?: string[];
   /** Exit codes besides 0 that are an answer and not a failure. */
   allow?: number[];
-  signal?: AbortSignal;
 }
 
 export class GitError extends Error {
@@ -36,7 +36,7 @@ export class GitError extends Error {
 
 /** Git's output as text, without its last line end. */
 export async function git(place: GitPlace, args: string[], options?: GitOptions): Promise<string> {
-  return (await gitBytes(place, args, options)).toString().replace(/\n$/, "");
+  return textOf(await gitBytes(place, args, options)).replace(/\n$/, "");
 }
 
 /** The fields of output that was asked for with `-z`. */
@@ -48,6 +48,11 @@ export async function gitFields(
   return (await git(place, args, options)).split("\0").slice(0, -1);
 }
 
+/** `fields` as input for a command that takes `-z`. */
+export function fieldsInput(fields: string[]): string {
+  return fields.map((field) => `${field}\0`).join("");
+}
+
 export async function gitBytes(
   place: GitPlace,
   args: string[],
@@ -55,23 +60,22 @@ export async function gitBytes(
 ): Promise<Buffer> {
   const { child, done } = start(place, args, options);
   const output = collect(child.stdout);
-  child.stdin.end(options.input);
+  child.stdin.end(bytesOf(options.input));
   await done;
   return Buffer.concat(output);
 }
 
 type Command = [place: GitPlace, args: string[], options?: GitOptions];
 
-/** Streams the output of one git command into another, and returns what the second prints. */
-export async function gitPipe(first: Command, second: Command): Promise<string> {
+/** Streams the output of one git command into another. */
+export async function gitPipe(first: Command, second: Command): Promise<void> {
   const source = start(...first);
   const sink = start(...second);
-  const output = collect(sink.child.stdout);
+  sink.child.stdout.resume();
   source.child.stdout.pipe(sink.child.stdin);
-  source.child.stdin.end(first[2]?.input);
+  source.child.stdin.end(bytesOf(first[2]?.input));
   // Without a reader the source would wait for ever.
   await Promise.all([source.done, sink.done.finally(() => source.child.stdout.resume())]);
-  return Buffer.concat(output).toString().trim();
 }
 
 const SETTINGS = [
@@ -110,7 +114,6 @@ function start(place: GitPlace, args: string[], options: GitOptions = {}) {
   const child = spawn("git", [...settings, ...args], {
     cwd: place.root,
     env,
-    signal: options.signal,
     windowsHide: true,
   });
   return { child, done: completion(child, place, args, options.allow ?? []) };

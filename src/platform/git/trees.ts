@@ -1,7 +1,7 @@
 // Reads committed files and the differences between commits.
 import type { FileChange } from "../../evidence/checkpoint";
 import type { Bundle, BundledFile } from "../bundle";
-import { git, gitBytes, gitFields, type GitPlace } from "./run";
+import { fieldsInput, git, gitBytes, gitFields, type GitPlace } from "./run";
 
 export const MODE = {
   absent: "000000",
@@ -23,10 +23,7 @@ export async function entriesAt(place: GitPlace, commit: string): Promise<Map<st
 }
 
 export async function listFiles(place: GitPlace, commit: string): Promise<string[]> {
-  return filesAmong(await entriesAt(place, commit));
-}
-
-export function filesAmong(entries: Map<string, Entry>): string[] {
+  const entries = await entriesAt(place, commit);
   return [...entries].filter(([, { mode }]) => mode !== MODE.submodule).map(([path]) => path);
 }
 
@@ -94,7 +91,7 @@ export async function readFilesAt(
 
 /** The content of each object, or undefined for a name that leads to no blob. */
 export async function readBlobs(place: GitPlace, names: string[]): Promise<(Buffer | undefined)[]> {
-  const input = names.map((name) => `${name}\0`).join("");
+  const input = fieldsInput(names);
   const batch = ["cat-file", "-z", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"];
   const output = await gitBytes(place, batch, { input });
   let offset = 0;
@@ -137,7 +134,9 @@ export async function changesBetween(
   after: string,
 ): Promise<FileChange[]> {
   const format = ["-z", "--find-renames", "--raw", "--numstat"];
-  const fields = (await gitFields(place, diffTree(format, before, after))).reverse();
+  // These names are for people to read, so bytes that are not text need not survive.
+  const output = await gitBytes(place, diffTree(format, before, after));
+  const fields = output.toString().split("\0").reverse();
   const next = () => fields.pop() ?? "";
   const changes: FileChange[] = [];
   while (fields.at(-1)?.startsWith(":")) {
@@ -163,7 +162,7 @@ export function patchBetween(place: GitPlace, before: string, after: string): Pr
   return gitBytes(place, diffTree(format, before, after));
 }
 
-export function diffTree(format: string[], before: string, after: string): string[] {
+function diffTree(format: string[], before: string, after: string): string[] {
   const trees = ["--end-of-options", before, after, "--"];
   return ["diff-tree", "-r", "--ignore-submodules=none", ...format, ...trees];
 }
