@@ -6,6 +6,7 @@ import { ifPresent } from "../platform/errors";
 import type { Repository } from "../platform/git/repository";
 import { gitFields } from "../platform/git/run";
 import { isInside, portableWithin } from "../platform/paths";
+import { SCRATCH_PREFIX } from "../platform/scratch";
 import { placeOf } from "../trace/roots";
 
 export interface Worktrees {
@@ -28,7 +29,7 @@ export function worktreeHolding(cwd: string, { roots, temp }: Worktrees): string
   const [top = ""] = portableWithin(temp, cwd)?.split("/") ?? [];
   // The demo's repository lies in such a folder itself.
   const isTrial =
-    top.startsWith("forkpoint-") && !roots.every((root) => isInside(join(temp, top), root));
+    top.startsWith(SCRATCH_PREFIX) && !roots.every((root) => isInside(join(temp, top), root));
   return isTrial ? undefined : roots.find((root) => !placeOf(cwd, { root }).outside);
 }
 

@@ -6,10 +6,9 @@ import { basename, join } from "node:path";
 import { removeTree } from "../checkpoint/remove";
 import { ifPresent, InputError } from "../platform/errors";
 import { isInside } from "../platform/paths";
+import { SCRATCH_PREFIX } from "../platform/scratch";
 import type { Claim } from "../store/owners";
 import type { Project } from "./project";
-
-const PREFIX = "forkpoint-";
 
 export async function createScratch({ repository }: Project, claim: Claim): Promise<string> {
   const parent = await ifPresent(realpath(tmpdir()));
@@ -19,7 +18,7 @@ export async function createScratch({ repository }: Project, claim: Claim): Prom
         `${parent ? "lies inside the repository" : "does not exist"}. Point TMPDIR somewhere else.`,
     );
   }
-  const scratch = join(parent, PREFIX + randomBytes(5).toString("hex"));
+  const scratch = join(parent, SCRATCH_PREFIX + randomBytes(5).toString("hex"));
   await claim.setScratch(scratch);
   await mkdir(scratch, { mode: 0o700 });
   return scratch;
@@ -27,7 +26,7 @@ export async function createScratch({ repository }: Project, claim: Claim): Prom
 
 /** Removes all of `scratch` but the `kept` folders, whose work could not be saved. */
 export async function sweepScratch(scratch: string, kept: string[]): Promise<void> {
-  if (basename(scratch).startsWith(PREFIX)) await removeExcept(scratch, kept);
+  if (basename(scratch).startsWith(SCRATCH_PREFIX)) await removeExcept(scratch, kept);
 }
 
 async function removeExcept(path: string, kept: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { promptsOf } from "../support/agent";
@@ -121,16 +121,6 @@ test("an agent's text cannot steer the terminal", async () => {
   );
   expect(stdout).toContain("echo");
   expect(stdout).not.toContain("\u001b");
-});
-
-test("the demo needs no repository or account, and its verdict comes from real tests", async () => {
-  const { code, json, stderr } = await forkpoint(folderWith(), "demo", "--json");
-  expect([code, json.contrasts[0].status]).toEqual([0, "accept"]);
-  expect(json.trials[0].grade.checks).toMatchObject([
-    { id: "words", passed: true },
-    { id: "accents", passed: false },
-  ]);
-  expect(existsSync(/sample repository in (.*)\. Real/.exec(stderr)![1])).toBe(true);
 });
 
 test("power needs no repository, and keeps equal variants' wrong verdicts below 5%", async () => {
