@@ -1,10 +1,9 @@
 // A suite run: the verdicts, and then the grid.
-import { STATUS_WORDS } from "../../src/evidence/compare-set";
 import { countOf } from "../../src/evidence/phrases";
-import { absenceOf, canResume, type SuiteStanding } from "../../src/evidence/suite-standing";
-import { STATUS_LOOKS } from "../../src/protocol/looks";
+import { absenceOf, canResume } from "../../src/evidence/suite-standing";
 import type { RunView } from "../../src/protocol/suite";
-import { Button, Icon, Notice } from "../controls";
+import { Button, Notice } from "../controls";
+import { VerdictCard } from "../verdict-card";
 import { Grid } from "./grid";
 import { post } from "./host";
 
@@ -46,7 +45,12 @@ export function Run({ standing, isRunningHere }: RunView) {
       </header>
       {absence && <Notice kind="info">{absence}</Notice>}
       {contrasts.map((contrast) => (
-        <Verdict key={contrast.id} {...contrast} isRunning={isRunning} />
+        <VerdictCard
+          key={contrast.id}
+          {...contrast}
+          about={contrast.treatment}
+          isOpen={isRunning}
+        />
       ))}
       {warnings.map((warning) => (
         <Notice key={warning} kind="warning">
@@ -55,21 +59,5 @@ export function Run({ standing, isRunningHere }: RunView) {
       ))}
       {tasks.length > 0 && <Grid standing={standing} />}
     </>
-  );
-}
-
-type VerdictProps = SuiteStanding["contrasts"][number] & { isRunning: boolean };
-
-function Verdict({ status, treatment, headline, notes, isRunning }: VerdictProps) {
-  const { icon, tone } = STATUS_LOOKS[status];
-  return (
-    <section class="verdict" aria-label={`Verdict on ${treatment}`}>
-      <p>
-        {isRunning ? <Icon name="loading" /> : <Icon name={icon} tone={tone} />}{" "}
-        <b>{isRunning ? "So far" : STATUS_WORDS[status]}</b> <span class="muted">{treatment}</span>
-      </p>
-      <h2>{isRunning ? headline : headline.replace(`${STATUS_WORDS[status]}: the`, "The")}</h2>
-      {notes.length > 0 && <p class="muted">{notes.join(" ")}</p>}
-    </section>
   );
 }
