@@ -1,8 +1,8 @@
 // What one lane's trials add up to. A figure that was not recorded is absent, never zero.
 import { Type, type Static } from "@sinclair/typebox";
-import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
 import { oneOf } from "./shapes";
 import { mean, sum } from "./stats/difference";
+import { passAtK, passRateInterval } from "./stats/pass-rate";
 import { hasPassed, isJudged, isNotJudged, type Trial } from "./trials";
 
 const Figure = Type.Optional(Type.Number());
@@ -39,7 +39,9 @@ export type Aggregate = Static<typeof Aggregate>;
 
 export function aggregateOf(trials: readonly Trial[]): Aggregate {
   const completed = trials.filter((trial) => !isNotJudged(trial));
-  const judged = trials.filter(isJudged);
+  // Among ungraded trials only a timeout or a refusal has an outcome, and those alone give no rate.
+  const isUngraded = !completed.every(isJudged) && !completed.some(({ manual }) => manual);
+  const judged = isUngraded ? [] : trials.filter(isJudged);
   const passed = trials.filter(hasPassed).length;
   const meanOf = (figure: (trial: Trial) => number | undefined) => {
     const recorded = completed.flatMap((trial) => figure(trial) ?? []);
@@ -53,10 +55,10 @@ export function aggregateOf(trials: readonly Trial[]): Aggregate {
     passedTrials: passed,
     ...(judged.length > 0 && {
       passRate: passed / judged.length,
-      passRateInterval: clopperPearson(passed, judged.length - passed),
+      passRateInterval: passRateInterval(passed, judged.length),
     }),
     passAtK: passAtK(passed, judged.length),
-    meanScore: meanOf(({ score }) => score),
+    meanScore: isUngraded ? undefined : meanOf(({ score }) => score),
     meanDurationMs: meanOf(({ durationMs }) => durationMs),
     meanTokens: meanOf(({ metrics }) => metrics.totalTokens),
     meanCalls: meanOf(({ metrics }) => metrics.calls),
@@ -83,20 +85,4 @@ function totalCostOf(trials: readonly Trial[], passed: number): Partial<Aggregat
     costPerAttemptedTrialUsd: mean(costs),
     costPerPassedTrialUsd: passed > 0 ? sum(costs) / passed : undefined,
   };
-}
-
-function clopperPearson(passed: number, failed: number) {
-  return {
-    low: passed === 0 ? 0 : betaQuantile(0.025, passed, failed + 1),
-    high: failed === 0 ? 1 : betaQuantile(0.975, passed + 1, failed),
-  };
-}
-
-/** The unbiased estimate: the share of all ways to pick k of the trials that hold a pass. */
-function passAtK(passed: number, trials: number): number[] {
-  let allFail = 1;
-  return Array.from({ length: trials }, (_, picked) => {
-    allFail *= Math.max(0, trials - passed - picked) / (trials - picked);
-    return 1 - allFail;
-  });
 }

@@ -34,7 +34,7 @@ const LaneResult = Type.Object({
   graded: Type.Boolean(),
   aggregate: Aggregate,
 });
-export type LaneResult = Static<typeof LaneResult>;
+type LaneResult = Static<typeof LaneResult>;
 
 const ContrastResult = Type.Object({
   id: Id,

@@ -54,7 +54,11 @@ async function exportTrial(context: Context, target?: Target): Promise<void> {
 async function openBundle(context: Context): Promise<void> {
   const project = await context.projects.pick();
   if (!project) return;
-  const [file] = (await vscode.window.showOpenDialog({ filters: filterFor("bundle") })) ?? [];
+  const [file] =
+    (await vscode.window.showOpenDialog({
+      title: "Bundle to open",
+      filters: filterFor("bundle"),
+    })) ?? [];
   const imported =
     file && (await runJob(project, "Opening the bundle", "importBundle", { path: file.fsPath }));
   if (!imported) return;
@@ -77,7 +81,11 @@ async function save(context: Context, project: Project, subject: Subject): Promi
   const name = `${[id, laneId, trial].filter(Boolean).join("-")}.${EXTENSIONS[format]}`;
   // In the repository, an export would enter the next checkpoint and give its results away.
   const defaultUri = vscode.Uri.file(join(homedir(), name));
-  const file = await vscode.window.showSaveDialog({ defaultUri, filters: filterFor(format) });
+  const file = await vscode.window.showSaveDialog({
+    title: "Export to",
+    defaultUri,
+    filters: filterFor(format),
+  });
   if (!file) return;
   const warnings = await runJob(project, "Exporting", "export", { ...subject, path: file.fsPath });
   if (!warnings) return;

@@ -8,7 +8,6 @@ import { findTrial } from "../runner/results";
 import { readComparison } from "../store/comparisons";
 import { comparisonsOf, listSuiteRuns, readSuiteRun, type SuiteRun } from "../suite/runs";
 import { exportBundle } from "./bundle";
-import { markdownOf, suiteMarkdownOf } from "./markdown";
 import { saveExport } from "./saving";
 import { scrubberFor } from "./scrub";
 
@@ -51,7 +50,7 @@ export async function exportText(project: Project, subject: Subject): Promise<st
 
   const comparison = await readComparison(project.store, id);
   const scrub = await scrubberFor(project, comparison);
-  if (format === "markdown") return markdownOf(comparison, scrub);
+  if (format === "markdown") return (await loadMarkdown()).markdownOf(comparison, scrub);
   if (laneId === undefined || trial === undefined) {
     throw new InputError(
       `ATIF holds one trial. Name its run and number, as in "${id} baseline 1".`,
@@ -64,11 +63,16 @@ export async function exportText(project: Project, subject: Subject): Promise<st
 async function suiteText({ store }: Project, run: SuiteRun): Promise<string> {
   const tasks = await comparisonsOf(store, run);
   const absent = run.tasks.length - tasks.length;
-  if (absent === 0) return suiteMarkdownOf(run.name, tasks);
+  if (absent === 0) return (await loadMarkdown()).suiteMarkdownOf(run.name, tasks);
   throw new InputError(
     `${run.runId} has no verdict, since it lacks ${countOf(absent, "task")}. ` +
       "Merge its shards with `forkpoint suite merge`, or export it as a bundle.",
   );
+}
+
+/** Its libraries are large, and no other command should wait for them. */
+function loadMarkdown() {
+  return import("./markdown");
 }
 
 async function suiteRunAt({ store }: Project, id: string): Promise<SuiteRun | undefined> {

@@ -56,13 +56,9 @@ export function markdownOf(comparison: Comparison, scrub: Scrub = scrubber()): s
 }
 
 /** Takes every task of the suite, since a verdict on some of them would not keep its guarantee. */
-export function suiteMarkdownOf(
-  name: string,
-  tasks: readonly SuiteTask[],
-  scrub: Scrub = scrubber(),
-): string {
+export function suiteMarkdownOf(name: string, tasks: readonly SuiteTask[]): string {
   const { contrasts, lanes, grid } = suiteVerdictOf(tasks);
-  const quote = quoter(scrub);
+  const quote = quoter(scrubber());
   const totals = lanes.map(({ label, aggregate }) => [quote(label), ...figuresOf(aggregate)]);
   const rows = grid.map(({ taskId, cells }) => [
     quote(taskId),

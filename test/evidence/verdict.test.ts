@@ -305,6 +305,12 @@ describe("the compare set", () => {
     });
   });
 
+  test("a timeout among ungraded trials makes no pass rate or score", () => {
+    const { lanes } = compareSetOf(comparisonOf({ baseline: "PPT" }, { grader: undefined }));
+    expect(lanes[0].aggregate).toMatchObject({ judgedTrials: 0, meanScore: undefined });
+    expect(lanes[0].aggregate).not.toHaveProperty("passRate");
+  });
+
   test("it fits its schema, and leaves out what was not recorded", () => {
     const lanes = [lane("baseline"), lane("candidate"), reference()];
     const trials = {

@@ -1,6 +1,7 @@
 // One statistic serves every metric: the difference between two groups of equal size, over its
 // standard error under the hypothesis being tested, summed over tasks. For a pass rate it is the
 // Miettinen-Nurminen score test, which at zero is the pooled z, and over tasks Mantel-Haenszel's.
+import { bisect } from "./bisect";
 
 /** What the two sides yielded on one task. Both have the same length, of at least one. */
 export interface Sample {
@@ -49,18 +50,12 @@ export function differenceAcross(differences: readonly number[]): Difference {
   });
 }
 
-/** The lowest true difference that the test does not rule out. It is above zero iff zero is ruled out. */
+/** The lowest true difference that the test allows. It is positive just when zero is ruled out. */
 export function lowerBound(difference: Difference, boundary: number): number {
   const isRuledOut = (supposed: number) => difference.zAbove(supposed) >= boundary;
-  let [low, high] = isRuledOut(0)
-    ? [0, difference.estimate]
-    : [-1, Math.min(0, difference.estimate)];
-  for (let step = 0; step < 24; step++) {
-    const middle = (low + high) / 2;
-    if (isRuledOut(middle)) low = middle;
-    else high = middle;
-  }
-  return (low + high) / 2;
+  return isRuledOut(0)
+    ? bisect(0, difference.estimate, isRuledOut)
+    : bisect(-1, Math.min(0, difference.estimate), isRuledOut);
 }
 
 export function upperBound(difference: Difference, boundary: number): number {
