@@ -51,7 +51,7 @@ export async function experimentOf(
   const plan =
     options.plan ??
     inheritedPlan(draft, past) ??
-    (await planOf(project.repository, revisionOf(draft)));
+    (await planOf(project.repository, revisionOf(draft), draft.copy));
   const checkpoint = await openCheckpoint(project.repository, plan);
   return assemble(project, draft, options, { past, plan, checkpoint });
 }
