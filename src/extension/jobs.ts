@@ -12,20 +12,13 @@ export async function runJob<Name extends JobName>(
   input: JobInput<Name>,
 ): Promise<JobOutput<Name> | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  return vscode.window.withProgress<JobOutput<Name> | undefined>(
-    options,
-    async (progress, token) => {
-      const job = startJob(project.repository.root, name, input, (text) =>
-        progress.report({ message: plainText(text) }),
-      );
-      token.onCancellationRequested(() => job.cancel());
-      try {
-        const output = await job.done;
-        return token.isCancellationRequested ? undefined : output;
-      } catch (error) {
-        if (token.isCancellationRequested) return undefined;
-        throw error;
-      }
-    },
-  );
+  const finished = await vscode.window.withProgress(options, async (progress, token) => {
+    const job = startJob(project.repository.root, name, input, (text) =>
+      progress.report({ message: plainText(text) }),
+    );
+    token.onCancellationRequested(() => job.cancel());
+    await Promise.allSettled([job.done]);
+    return token.isCancellationRequested ? undefined : job;
+  });
+  return finished?.done;
 }

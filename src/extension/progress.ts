@@ -60,7 +60,8 @@ export function announceEnd(context: Context, project: Project, comparison: Comp
   const state = stateOf(comparison);
   if (state === "finished") {
     const message = [`${title} finished.`, ...sentencesOf(comparison)].join(" ");
-    return context.inBackground(offer("information", message, { Open }));
+    context.inBackground(offer("information", message, { Open }));
+    return;
   }
   const ended = state === "locked" ? "cancelled" : state;
   const detail = comparison.stop?.detail ?? "Finished trials are kept.";

@@ -59,10 +59,10 @@ test("applying merges with staged and unsaved edits", async () => {
   write({ "sum.js": sumWith("-", "Staged.") });
   git("add", "sum.js");
   await editor.openFile("sum.js");
-  await editor.page.keyboard.type("// Unsaved.\n");
+  await editor.page.keyboard.type("1;");
   await editor.rowAction("Candidate trial 1", "Apply to Working Tree");
   await editor.dialog.getByRole("button", { name: "Save and Apply" }).click();
-  await expect.poll(() => read("sum.js")).toBe(`// Unsaved.\n${sumWith("+", "Staged.")}`);
+  await expect.poll(() => read("sum.js")).toBe(`1;${sumWith("+", "Staged.")}`);
   expect(`${git("show", ":sum.js")}\n`).toBe(sumWith("-", "Staged."));
 });
 

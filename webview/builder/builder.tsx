@@ -34,14 +34,18 @@ export function Builder() {
         saveState(message.opening.place);
         setOpening(message.opening);
         setForm(message.opening.draft);
-        return setPicking(message.opening.replay);
+        setPicking(message.opening.replay);
+        break;
       case "status":
-        return setStatus((old) => ({ ...old, ...message.status }));
+        setStatus((old) => ({ ...old, ...message.status }));
+        break;
       case "picked":
-        return settlePick(message.value);
+        settlePick(message.value);
+        break;
       case "resolved":
         change({ reference: message.choice, request: message.request, at: undefined });
-        return setPicking(false);
+        setPicking(false);
+        break;
     }
   });
   useEffect(() => {
@@ -61,9 +65,9 @@ export function Builder() {
   const restoreRequest = () => change({ request: reference?.turns[reference.turn - 1] ?? "" });
   const chooseScenario = (chosen: typeof scenario) => {
     if (chosen === scenario) return;
-    if (chosen === "replay") return isEdited ? restoreRequest() : setPicking(true);
-    setPicking(false);
-    change({ reference: undefined });
+    setPicking(chosen === "replay" && !isEdited);
+    if (chosen === "new-request") change({ reference: undefined });
+    else if (isEdited) restoreRequest();
   };
 
   const fields = { form, change };

@@ -39,7 +39,10 @@ export class AgentWatch implements vscode.Disposable {
     this.onChange({ state: "probing" });
     try {
       const launch = await this.launch();
-      if (!launch) return this.onChange({ state: "none" });
+      if (!launch) {
+        this.onChange({ state: "none" });
+        return;
+      }
       const offer = await probeAgent(launch, { signal });
       signal.throwIfAborted();
       this.ready = { launch, offer };

@@ -77,8 +77,10 @@ export class BuilderSession implements vscode.Disposable {
         return this.lock(message.draft);
       case "try-checks":
         return this.tryChecks(message.draft);
-      case "stop-checks":
-        return this.forgetChecks();
+      case "stop-checks": {
+        this.forgetChecks();
+        return;
+      }
       case "pick":
         return this.pick(message.what);
       case "list-history":
@@ -154,7 +156,8 @@ export class BuilderSession implements vscode.Disposable {
       experimentId = await lockDraft(project, draft, options);
     } catch (error) {
       this.isLocking = false;
-      return this.show({ lock: this.failure(error) });
+      this.show({ lock: this.failure(error) });
+      return;
     }
     this.show({ lock: { state: "locked" } });
     await saveDraft(context, place, remainsOf(draft));
@@ -177,7 +180,11 @@ export class BuilderSession implements vscode.Disposable {
       (grade) => ({ state: "graded", grade }) as const,
       (error: unknown) => this.failure(error),
     );
-    if (this.trying?.job === job) this.show({ checks });
+    if (this.isTrying(job)) this.show({ checks });
+  }
+
+  private isTrying(job: Job<unknown>): boolean {
+    return this.trying?.job === job;
   }
 
   private forgetChecks(): void {

@@ -89,7 +89,8 @@ async function apply(context: Context, trial: PickedTrial, paths?: string[]): Pr
     const message = applied.length
       ? `Applied ${countOf(applied.length, "file")} from ${source}.`
       : `The working tree already has the work of ${source}.`;
-    return context.inBackground(offer("information", message, {}));
+    context.inBackground(offer("information", message, {}));
+    return;
   }
   const message = `${source} conflicts with your own changes in ${conflicts.join(", ")}.`;
   const resolve = () => vscode.commands.executeCommand("git.openMergeEditor", uriOf(conflict));

@@ -4,13 +4,17 @@ import * as vscode from "vscode";
 import { describeLane, laneOf } from "../../evidence/attribution";
 import type { FileChange } from "../../evidence/checkpoint";
 import { roleOf } from "../../evidence/comparability";
-import { countedAttempts, stateOf, type Attempt, type Comparison } from "../../evidence/comparison";
+import { stateOf, type Attempt, type Comparison } from "../../evidence/comparison";
 import { endingOf, outcomeOf } from "../../evidence/outcome";
 import { canRunMore } from "../../evidence/verdict";
+import { canResume } from "../../protocol/looks";
 import { titleOf } from "../notices";
 import { attemptsAt, nameOfTrial } from "../targets";
 import { comparisonLook, sentencesOf, trialLook } from "./looks";
 import type { ComparisonNode, Node } from "./nodes";
+
+/** VS Code takes a plain object wherever it takes its class. */
+export type Item = Omit<vscode.TreeItem, never>;
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -27,11 +31,7 @@ export function childrenWithin(comparison: Comparison, node: ComparisonNode): Co
   }
 }
 
-export function itemWithin(
-  comparison: Comparison,
-  node: ComparisonNode,
-  runsHere: boolean,
-): vscode.TreeItem {
+export function itemWithin(comparison: Comparison, node: ComparisonNode, runsHere: boolean): Item {
   const id = JSON.stringify([node.root, node.experimentId, node.laneId, node.trial, node.path]);
   if (node.kind === "comparison") return { id, ...comparisonItem(comparison, runsHere) };
   if (node.kind === "run") return { id, ...runItem(comparison, node) };
@@ -41,7 +41,7 @@ export function itemWithin(
   return attempt ? { id, ...trialItem(comparison, attempt) } : { id, label: "" };
 }
 
-export function repositoryItem(root: string): vscode.TreeItem {
+export function repositoryItem(root: string): Item {
   return {
     id: root,
     label: basename(root),
@@ -51,7 +51,7 @@ export function repositoryItem(root: string): vscode.TreeItem {
   };
 }
 
-export function olderItem({ root, count }: Node & { kind: "older" }): vscode.TreeItem {
+export function olderItem({ root, count }: Node & { kind: "older" }): Item {
   return {
     label: "Show Older",
     description: `${count} more`,
@@ -60,7 +60,7 @@ export function olderItem({ root, count }: Node & { kind: "older" }): vscode.Tre
   };
 }
 
-export function unreadableItem({ experimentId }: ComparisonNode, why: string): vscode.TreeItem {
+export function unreadableItem({ experimentId }: ComparisonNode, why: string): Item {
   return {
     label: experimentId,
     description: "cannot be read",
@@ -70,14 +70,11 @@ export function unreadableItem({ experimentId }: ComparisonNode, why: string): v
   };
 }
 
-function comparisonItem(comparison: Comparison, runsHere: boolean): vscode.TreeItem {
+function comparisonItem(comparison: Comparison, runsHere: boolean): Item {
   const { icon, description, detail } = comparisonLook(comparison);
   const label = titleOf(comparison.definition.request);
   const state = stateOf(comparison);
   const isResting = !runsHere && state !== "running";
-  const hasUnjudged = countedAttempts(comparison).some(
-    (attempt) => outcomeOf(comparison, attempt)?.classification === "infrastructure_error",
-  );
   return {
     label,
     description: `${description} · ${detail}`,
@@ -89,13 +86,13 @@ function comparisonItem(comparison: Comparison, runsHere: boolean): vscode.TreeI
       resting: isResting,
       extendable: isResting && canRunMore(comparison),
       regradable: isResting && !comparison.imported,
-      resumable: isResting && !comparison.imported && (state !== "finished" || hasUnjudged),
+      resumable: isResting && canResume(comparison),
     }),
     accessibilityInformation: { label: `${label}, ${description}` },
   };
 }
 
-function runItem(comparison: Comparison, node: ComparisonNode & { kind: "run" }): vscode.TreeItem {
+function runItem(comparison: Comparison, node: ComparisonNode & { kind: "run" }): Item {
   const { definition } = comparison;
   const attempts = attemptsAt(comparison, node);
   const outcomes = attempts.map((attempt) => outcomeOf(comparison, attempt)?.classification);
@@ -115,7 +112,7 @@ function runItem(comparison: Comparison, node: ComparisonNode & { kind: "run" })
   };
 }
 
-function trialItem(comparison: Comparison, attempt: Attempt): vscode.TreeItem {
+function trialItem(comparison: Comparison, attempt: Attempt): Item {
   const { icon, description } = trialLook(comparison, attempt);
   const label = `Trial ${attempt.trial}`;
   const name = nameOfTrial(comparison, attempt);
@@ -132,7 +129,7 @@ function trialItem(comparison: Comparison, attempt: Attempt): vscode.TreeItem {
   };
 }
 
-function fileItem(change: FileChange, node: ComparisonNode): vscode.TreeItem {
+function fileItem(change: FileChange, node: ComparisonNode): Item {
   const { path, status, from, insertions, deletions = 0 } = change;
   const lines = insertions === undefined ? "binary" : `+${insertions} −${deletions}`;
   const what = from ? `renamed from ${from}` : status;

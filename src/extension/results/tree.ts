@@ -8,6 +8,7 @@ import type { Project } from "../../runner/project";
 import { comparisonReader, listComparisons } from "../../store/comparisons";
 import type { Context } from "../context";
 import { childrenWithin, itemWithin, olderItem, repositoryItem, unreadableItem } from "./items";
+import type { Item } from "./items";
 import type { ComparisonNode, Node } from "./nodes";
 
 const FIRST_PAGE = 10;
@@ -59,7 +60,7 @@ export class ComparisonTree implements vscode.Disposable {
     return typeof state === "string" ? [] : childrenWithin(state, node);
   }
 
-  itemOf(node: Node): vscode.TreeItem {
+  itemOf(node: Node): Item {
     if (node.kind === "older") return olderItem(node);
     if (node.kind === "repository") return repositoryItem(node.root);
     const state = this.stateOf(node);

@@ -4,7 +4,7 @@ export function companionOf(activate: string, commands: string[] = []) {
     name: "companion",
     publisher: "test",
     version: "1.0.0",
-    engines: { vscode: "*" },
+    engines: { vscode: "^1.110.0" },
     main: "main.js",
     activationEvents: ["*"],
     contributes: { commands: commands.map((title) => ({ command: title, title })) },

@@ -41,7 +41,7 @@ export async function openEditor(options: EditorOptions) {
   const tester = { page, profile, errors, close, ...prompts(page), ...panels(page) };
   return {
     ...tester,
-    ...sourceControl(page),
+    ...sourceControl(page, options.folder !== undefined),
     tab: (name: string | RegExp) => page.locator(".tabs-container").getByRole("tab", { name }),
     screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
     async openFile(name: string) {
@@ -143,7 +143,7 @@ function panels(page: Page) {
   };
 }
 
-function sourceControl(page: Page) {
+function sourceControl(page: Page, hasRepository: boolean) {
   const comparisons = page.locator(".pane", {
     has: page.getByRole("heading", { name: "Comparisons" }),
   });
@@ -156,6 +156,7 @@ function sourceControl(page: Page) {
     async showComparisons() {
       await prompts(page).command("Source Control: Focus on Comparisons View");
       await comparisons.waitFor();
+      if (hasRepository) await page.getByRole("heading", { name: "Graph" }).waitFor();
       const others = page.locator('.sidebar .pane-header[aria-expanded="true"]', {
         hasNotText: "Comparisons",
       });
