@@ -1,4 +1,5 @@
 // Every command in one table, and the rest of what activate.ts hands on. This is the second bundle.
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { HistoryAdapter } from "../history/adapter";
 import type { ViewType } from "./activate";
@@ -16,6 +17,8 @@ import { shareCommands } from "./share";
 import { suiteCommands } from "./suite/commands";
 import { restoreSuite } from "./suite/panel";
 import { restoreWorkbench, workbenchCommands } from "./workbench/panel";
+
+const WALKTHROUGHS_MS = 500;
 
 function commandsOf(tree: ComparisonTree): Record<string, Command> {
   return {
@@ -42,15 +45,21 @@ function commandsOf(tree: ComparisonTree): Record<string, Command> {
     "forkpoint.refresh": () => tree.refresh(),
     "forkpoint.showOlder": (_, root: string) => tree.showOlder(root),
     "forkpoint.showLog": ({ log }) => log.show(),
-    "forkpoint.getStarted": ({ extension }) =>
-      vscode.commands.executeCommand(
-        "workbench.action.openWalkthrough",
-        `${extension.extension.id}#getStarted`,
-      ),
+    "forkpoint.getStarted": getStarted,
     ...workbenchCommands,
     ...suiteCommands,
     ...shareCommands,
   };
+}
+
+async function getStarted({ extension }: Context): Promise<void> {
+  const walkthrough = `${extension.extension.id}#getStarted`;
+  const open = () =>
+    vscode.commands.executeCommand("workbench.action.openWalkthrough", walkthrough);
+  // The first walkthrough of a window opens before VS Code has read those of extensions.
+  await open();
+  await sleep(WALKTHROUGHS_MS);
+  await open();
 }
 
 type Restore = (context: Context, panel: vscode.WebviewPanel, state: unknown) => Promise<unknown>;

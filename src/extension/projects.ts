@@ -43,9 +43,10 @@ export class Projects {
     return picked?.project;
   }
 
-  /** The project of a file in the workspace. For a file from elsewhere, the user picks. */
+  /** The project of a file in one of the workspace's working trees. For any other, the user picks. */
   around(file: vscode.Uri): Promise<Project | undefined> {
-    return vscode.workspace.getWorkspaceFolder(file) ? this.at(dirname(file.fsPath)) : this.pick();
+    if (!vscode.workspace.getWorkspaceFolder(file)) return this.pick();
+    return this.at(dirname(file.fsPath)).catch(() => this.pick());
   }
 
   /** Adds a repository from outside the workspace to `all`, for as long as the window lives. */

@@ -1,4 +1,5 @@
 // The comparisons that this window is running. Each runs in a worker process of its own.
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { AgentLaunch } from "../agent/session";
 import { DEMO_AGENT_NAME, demoLaunch } from "../demo/demo";
@@ -28,6 +29,8 @@ const UNFINISHED_KEY = "unfinished";
 export class Runs implements vscode.Disposable {
   private readonly active = new Map<string, ActiveRun>();
   private readonly changed = new vscode.EventEmitter<string>();
+  /** A demo that is cancelled before it starts has no agent on record yet. */
+  private readonly demos = new Set<string>();
   private closing = false;
   /** Fires with a comparison's id when it starts or stops running here. */
   readonly onDidChange = this.changed.event;
@@ -37,8 +40,10 @@ export class Runs implements vscode.Disposable {
   /** Starts or resumes a comparison, and returns without waiting for its end. */
   async start(project: Project, experimentId: string, options: StartOptions = {}): Promise<void> {
     const comparison = await readComparison(project.store, experimentId);
-    const launch = options.launch ?? (isDemo(comparison) ? demoLaunch() : await requireLaunch());
+    const isScripted = isDemo(comparison) || this.demos.has(experimentId);
+    const launch = options.launch ?? (isScripted ? demoLaunch() : await requireLaunch());
     if (!launch || this.isRunning(experimentId)) return;
+    if (isDeepStrictEqual(launch, demoLaunch())) this.demos.add(experimentId);
 
     const input = { ...options, experimentId, launch, prices: readPrices(), jobs: readJobs() };
     const job = startJob(project.repository.root, "run", input, (text) =>
@@ -96,6 +101,9 @@ export class Runs implements vscode.Disposable {
     this.context.log.info(`${id}: started in ${project.repository.root}`);
     try {
       await Promise.all([job.done, this.remember(id, true)]);
+    } catch (error) {
+      // A run that is cancelled before its first trial ends this way.
+      if (!(error instanceof Error && error.name === "AbortError")) throw error;
     } finally {
       progress.dispose();
       attached.dispose();

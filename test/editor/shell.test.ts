@@ -23,6 +23,8 @@ test("the demo runs from the walkthrough with no folder and no agent, and resume
   const editor = await open({});
   await editor.command("Compare: New Comparison");
   await editor.notification("No folder is open").waitFor();
+  // VS Code logs each error message that it shows.
+  expect(editor.errors.splice(0)).toEqual([expect.stringContaining("No folder is open")]);
   await editor.command("Compare: Get Started");
   const tryDemo = editor.page.getByRole("button", { name: "Try the Demo" });
   await shown(editor.panel.locator("body")).toContain("One request, several runs");

@@ -92,7 +92,12 @@ function prompts(page: Page) {
     /** Answers the input box or file dialog whose title or prompt holds `question`. */
     async answer(question: string | RegExp, text: string) {
       await page.locator(".quick-input-widget", { hasText: question }).waitFor();
-      await input.fill(text);
+      // A file dialog overwrites what was typed until it has listed its first folder.
+      for (let tries = 0; tries < 10; tries++) {
+        await input.fill(text);
+        await page.waitForTimeout(400);
+        if ((await input.inputValue()) === text) break;
+      }
       await input.press("Enter");
     },
     async contextMenu(target: Locator, action: string) {
