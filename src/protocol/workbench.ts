@@ -69,8 +69,8 @@ export interface TrialFocus {
 export interface SessionSummary {
   traceId: string;
   name: string;
+  /** Its format and its file's name. */
   label: string;
-  format: string;
   skippedLines: number;
 }
 

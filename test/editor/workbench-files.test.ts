@@ -79,6 +79,8 @@ test("a file that is no session gets a message, and no tab", async () => {
   await compareSessions("notes.txt", "codex.jsonl");
   await editor.notification(/notes\.txt is no.* session/).waitFor();
   expect(await editor.tab(/notes/).count()).toBe(0);
+  // VS Code logs every error that it shows.
+  expect(editor.errors.splice(0)).toEqual([expect.stringContaining("notes.txt")]);
   await editor.command("Notifications: Clear All Notifications");
 });
 

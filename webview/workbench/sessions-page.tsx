@@ -21,10 +21,7 @@ export function SessionsPage({ sessions }: { sessions: [SessionSummary, SessionS
                 <div class="card-head">
                   <RunName run={runOf(session)} full />
                 </div>
-                <p class="muted truncate" title={session.label}>
-                  {countOf(session.skippedLines, "line")} skipped · {session.format} ·{" "}
-                  {session.label}
-                </p>
+                <p class="muted">{countOf(session.skippedLines, "line")} skipped</p>
               </div>
             ))}
           </div>
@@ -45,6 +42,6 @@ export function SessionsPage({ sessions }: { sessions: [SessionSummary, SessionS
   );
 }
 
-function runOf({ traceId, name }: SessionSummary): TracedRun {
-  return { id: traceId, traceId, role: traceId, label: name };
+function runOf({ traceId, label }: SessionSummary): TracedRun {
+  return { id: traceId, traceId, role: traceId, label };
 }

@@ -87,7 +87,7 @@ function DotPlot({
                   style={{ left: left(value), marginTop }}
                 >
                   <i class="dot" data-outcome={classification} />
-                  {numbers.length > 1 && <small>{numbers.length}</small>}
+                  {numbers.length > 1 && <small>{numbers.length}×</small>}
                 </i>
               );
             })}

@@ -7,6 +7,7 @@ import {
 } from "@tanstack/virtual-core";
 import type { ComponentChildren, TargetedKeyboardEvent, TargetedMouseEvent } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useView } from "../view";
 
 const ROW_HEIGHT = 24;
 
@@ -30,10 +31,12 @@ export function VirtualList(props: VirtualListProps) {
   const height = virtualizer.scrollRect?.height ?? 0;
   const rows = virtualizer.getVirtualItems();
 
-  // The list shrinks when the inspector opens, which must not hide the row that was just selected.
+  // The reader's choices and the inspector's opening keep the selection in sight. Rows that arrive
+  // above it do not, or a live trace would pull the list away from where the reader scrolled.
+  const [view] = useView();
   useLayoutEffect(() => {
     if (selected !== undefined && height > 0) virtualizer.scrollToIndex(selected);
-  }, [selected, height]);
+  }, [view, height, selected === undefined]);
 
   function onKeyDown(event: TargetedKeyboardEvent<HTMLElement>) {
     if (event.ctrlKey || event.metaKey || event.altKey || count === 0) return;
