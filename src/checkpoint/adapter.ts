@@ -27,7 +27,7 @@ export interface Checkpoint {
 }
 
 export interface MaterializeOptions {
-  /** An empty folder outside the user's tree, which the workspaces own until `dispose`. */
+  /** An empty folder outside the user's tree for all that workspaces need. The caller removes it. */
   scratch: string;
   /** Paths of files and folders that no trial may see, in its files or in its history. */
   leaveOut: string[];
@@ -45,8 +45,6 @@ export interface Workspaces {
    * `setUp` then runs in each, unless its output can be cloned. If it throws, the copy is released.
    */
   lease(overlay: Overlay, setUp?: (folders: Folders) => Promise<void>): Promise<Workspace>;
-  /** Removes everything but the workspaces that were kept. */
-  dispose(): Promise<void>;
 }
 
 export interface Folders {
@@ -76,8 +74,6 @@ export interface Workspace extends Abandoned, Folders, Site {
   readStart(path: string): Promise<BundledFile | undefined>;
   /** Lays a stored result's changes over the workspace. */
   apply(result: Pick<Result, "commit" | "base">): Promise<void>;
-  /** Gives the copy back for reuse or removal. */
+  /** Gives the copy back for reuse. One that is not released stays where it is. */
   release(): Promise<void>;
-  /** Leaves the folder where it is, for a person to look at. */
-  keep(): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { applyResult } from "../../src/checkpoint/adopt";
+import { removeTree } from "../../src/checkpoint/remove";
 import { folderWith, gitIn, repositoryWith } from "../support/repository";
 import { changed, contentsOf, isPosix, sh, stateOf, trialsOf } from "./trials";
 
@@ -119,7 +120,7 @@ describe.runIf(isPosix && hasLfs)("Git LFS", () => {
     expect(sh(workspace.root, "echo junk > x.big; git checkout -q x.big; cat x.big")).toBe("large");
     sh(workspace.root, "git lfs prune; echo larger > x.big");
     const result = await trials.save(workspace);
-    await trials.workspaces.dispose();
+    await removeTree(trials.scratch);
     expect(gitIn(root, "show", `${result.ref}:x.big`)).toMatch(/^version https/);
     expect(stateOf(root)).toEqual(before);
     await applyResult(trials.repository, result);

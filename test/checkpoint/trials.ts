@@ -35,7 +35,7 @@ export async function trialsOf(root: string, { at, ...options }: Options = {}) {
     await workspace.release();
     return result;
   }
-  return { repository, plan, checkpoint, scratch, workspaces, lease, save, run };
+  return { repository, plan, checkpoint, scratch, lease, save, run };
 }
 
 export function overlay(files: Record<string, string> = {}, remove: string[] = []) {

@@ -33,12 +33,13 @@ export function checkoutPool(name: string, scratch: string, controlAt: (root: st
 
   async function take(contents: Contents): Promise<Checkout> {
     const fitting = idle.findLastIndex((checkout) => canBecome(checkout, contents));
-    const [used] = idle.splice(fitting, 1);
+    const used = fitting >= 0 ? idle.splice(fitting, 1)[0] : idle.pop();
     if (used && fitting >= 0) {
       // An agent can leave a folder in more states than can be put right. A fresh one always works.
       const [recycled] = await Promise.allSettled([prepare(contents, used)]);
       if (recycled.status === "fulfilled") return recycled.value;
     }
+    // An unfit one makes room, so that there are never more checkouts than trials at once.
     if (used) await removeTree(used.root);
     // One that is given back during the wait is quicker still.
     return (

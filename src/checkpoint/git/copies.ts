@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import { InputError } from "../../platform/errors";
 import { isPortable } from "../../platform/paths";
+import { foldersAbove } from "./staging";
 
 /** Relative to `root`. A glob that matches nothing is most likely a typo that would spoil every trial. */
 export async function filesToCopy(root: string, globs: string[]): Promise<string[]> {
@@ -19,6 +20,12 @@ export async function filesToCopy(root: string, globs: string[]): Promise<string
     }),
   );
   return [...new Set(matches.flat())];
+}
+
+/** A copy never replaces one of the checkpoint's files, or passes through one of its links. */
+export function withRoomIn(files: string[], copies: string[]): string[] {
+  const taken = new Set(copies.length > 0 ? files : []);
+  return copies.filter((path) => ![path, ...foldersAbove(path)].some((step) => taken.has(step)));
 }
 
 export async function copyFiles(from: string, to: string, paths: string[]): Promise<void> {

@@ -54,7 +54,6 @@ export async function openStarts(
 
   const inner = submodules.flatMap((submodule) => submodule.entries);
   const expanded = await treeOf(await git(control, ["rev-parse", `${base}^{tree}`]), inner);
-  const paths = [...entries.keys(), ...inner.map(([path]) => path)];
 
   const newStore = async (objects: string) =>
     packInto(control, await mkdtemp(join(scratch, "store-")), objects);
@@ -105,7 +104,9 @@ export async function openStarts(
 
   const starts = new Map<string, Promise<Start>>();
   return {
-    paths,
+    files: [...entries, ...inner].flatMap(([path, { mode }]) =>
+      mode === MODE.submodule ? [] : path,
+    ),
     expanded,
     submodules: submodules.map(({ path }) => path).filter((path) => entries.has(path)),
     submoduleStores: submodules.map(({ objects }) => objects),

@@ -1,6 +1,6 @@
 // Leases sealed workspaces: a checkout, a private repository, copied files and the setup's output.
-import { readdir, rm, writeFile } from "node:fs/promises";
-import { basename, delimiter, join } from "node:path";
+import { rm, writeFile } from "node:fs/promises";
+import { basename, delimiter } from "node:path";
 import pLimit from "p-limit";
 import type { Site } from "../../evidence/log";
 import { digestOfBundle } from "../../platform/bundle";
@@ -10,15 +10,14 @@ import { git, gitBytes, type GitPlace } from "../../platform/git/run";
 import { entriesChanged, entryAt, fileOf, MODE } from "../../platform/git/trees";
 import { liesAtAny } from "../../platform/paths";
 import type { Folders, MaterializeOptions, Overlay, Workspace, Workspaces } from "../adapter";
-import { removeTree } from "../remove";
 import { capture, controlOf, type Lease } from "./capture";
 import { checkoutPool, type Checkout } from "./checkouts";
 import { copyIndex, replay, sideOf, treeWith, withIndex, withSpareIndex } from "./commits";
-import { copyFiles, filesToCopy } from "./copies";
+import { copyFiles, filesToCopy, withRoomIn } from "./copies";
 import { INSTALL_INPUT, isPlainInstall, keepInstalled, type Installed } from "./installed";
 import { lendLargeFiles } from "./large-files";
 import { templateOf, writePrivateRepository } from "./private-repository";
-import { foldersAbove, ignoredPaths, stageChanges } from "./staging";
+import { ignoredPaths, stageChanges } from "./staging";
 import { openStarts, type Origin } from "./starts";
 
 type SetUp = (folders: Folders) => Promise<void>;
@@ -29,18 +28,17 @@ export async function openWorkspaces(
   options: MaterializeOptions,
 ): Promise<Workspaces> {
   const { scratch, leaveOut, setupCommand } = options;
-  const [starts, matches] = await Promise.all([
-    openStarts(repository, controlOf(repository, scratch, repository.root), origin, options),
-    filesToCopy(repository.root, options.copy),
-    lendLargeFiles(repository, origin.base, scratch),
-  ]);
-  const { expanded, submodules, paths } = starts;
-  const tracked = new Set(matches.length > 0 ? paths : []);
-  // A link of the checkpoint's could otherwise lead a copy out of the trial.
-  const isTaken = (path: string) =>
-    [path, ...foldersAbove(path)].some((step) => tracked.has(step) && !submodules.includes(step));
-  const copies = matches.filter((path) => !isTaken(path) && !liesAtAny(leaveOut, path));
-  const exclude = paths.some((path) => path.includes("node_modules/")) ? [] : ["node_modules/"];
+  const matches = await filesToCopy(repository.root, options.copy);
+  await lendLargeFiles(repository, origin.base, scratch);
+  const starts = await openStarts(
+    repository,
+    controlOf(repository, scratch, repository.root),
+    origin,
+    options,
+  );
+  const { expanded, submodules, files } = starts;
+  const copies = withRoomIn(files, matches).filter((path) => !liesAtAny(leaveOut, path));
+  const exclude = files.some((path) => path.includes("node_modules/")) ? [] : ["node_modules/"];
   const template = await templateOf(repository, copies);
   const pool = checkoutPool(basename(repository.root) || "root", scratch, (root) => {
     const control = controlOf(repository, scratch, root);
@@ -48,7 +46,6 @@ export async function openWorkspaces(
     const GIT_ALTERNATE_OBJECT_DIRECTORIES = starts.submoduleStores.join(delimiter);
     return { ...control, env: { ...control.env, GIT_ALTERNATE_OBJECT_DIRECTORIES } };
   });
-  const kept = new Set<string>();
   /** By what an overlay does to an install. Null where the output turned out not to be relocatable. */
   const installs = new Map<string, Installed | null>();
   const firstInstall = pLimit(1);
@@ -110,7 +107,7 @@ export async function openWorkspaces(
     terms: Lease,
     site: Omit<Site, "root">,
   ): Workspace {
-    const { root, temp, cell } = checkout;
+    const { root, temp } = checkout;
     return {
       ...site,
       root,
@@ -118,7 +115,6 @@ export async function openWorkspaces(
       capture: (how) => capture(repository, control, terms, how),
       readStart: (path) => readCheckedOut(withIndex(control, terms.index), terms.tree, path),
       apply: ({ base, commit }) => layOver(control, terms, base, commit),
-      keep: () => Promise.resolve(void kept.add(cell)),
       async release() {
         await rm(site.handle);
         await pool.give(checkout);
@@ -126,13 +122,7 @@ export async function openWorkspaces(
     };
   }
 
-  return {
-    lease,
-    async dispose() {
-      const paths = (await readdir(scratch)).map((name) => join(scratch, name));
-      await Promise.all(paths.filter((path) => !kept.has(path)).map(removeTree));
-    },
-  };
+  return { lease };
 }
 
 const ATTRIBUTES = /(^|\/)\.gitattributes$/;
