@@ -7,9 +7,27 @@ import type { DraftPreview } from "../../src/evidence/preview";
 import { Notice } from "../controls";
 
 export function Outlook({ preview }: { preview?: DraftPreview }) {
-  const definition = preview?.definition;
-  if (!definition) return <aside aria-label="Before you run" />;
+  return (
+    <aside aria-label="Before you run" tabIndex={0}>
+      <div>
+        <h2>Before you run</h2>
+        {preview &&
+          warningsOf(preview).map((warning) => (
+            <Notice key={warning} kind="warning">
+              {warning}
+            </Notice>
+          ))}
+        {preview?.definition ? (
+          <Prospects definition={preview.definition} />
+        ) : (
+          <p class="muted">Once the draft is complete, this says what it can conclude and spend.</p>
+        )}
+      </div>
+    </aside>
+  );
+}
 
+function Prospects({ definition }: { definition: Definition }) {
   // The notices already say why a pair of runs can get no verdict.
   const told = new Set(attributionsOf(definition).map(({ detail }) => detail));
   const sentences = outlookOf(definition).filter((sentence) => !told.has(sentence));
@@ -17,24 +35,16 @@ export function Outlook({ preview }: { preview?: DraftPreview }) {
   const copies = freshLanes(definition).reduce((sum, { trials }) => sum + trials, 0);
   const { materialization } = definition.checkpoint.preview;
   return (
-    <aside aria-label="Before you run" tabIndex={0}>
-      <div>
-        <h2>Before you run</h2>
-        {warningsOf(preview).map((warning) => (
-          <Notice key={warning} kind="warning">
-            {warning}
-          </Notice>
-        ))}
-        {reference && <Gaps definition={definition} lane={reference} />}
-        {sentences.map((sentence) => (
-          <p key={sentence}>{sentence}</p>
-        ))}
-        <p class="muted" title={`${materialization.label}: ${materialization.value}`}>
-          {copies === 1 ? "One isolated copy is" : `Up to ${copies} isolated copies are`} created,
-          and only on Run. Your own files do not change.
-        </p>
-      </div>
-    </aside>
+    <>
+      {reference && <Gaps definition={definition} lane={reference} />}
+      {sentences.map((sentence) => (
+        <p key={sentence}>{sentence}</p>
+      ))}
+      <p class="muted" title={`${materialization.label}: ${materialization.value}`}>
+        {copies === 1 ? "One isolated copy is" : `Up to ${copies} isolated copies are`} created, and
+        only on Run. Your own files do not change.
+      </p>
+    </>
   );
 }
 
@@ -54,10 +64,12 @@ function Gaps({ definition, lane }: { definition: Definition; lane: ObservedLane
   const { missing } = evaluateObservedLane(definition, lane);
   return (
     <section aria-label="Gaps of the Reference">
-      <Notice kind="info">
-        The Reference is context only: {missing.map((fact) => MISSING_WORDS[fact]).join("; ")}.{" "}
-        {lane.gaps.join(" ")}
-      </Notice>
+      <Notice kind="info">The Reference is context only.</Notice>
+      <ul class="gaps hint">
+        {[...missing.map((fact) => MISSING_WORDS[fact]), ...lane.gaps].map((gap) => (
+          <li key={gap}>{gap}</li>
+        ))}
+      </ul>
     </section>
   );
 }

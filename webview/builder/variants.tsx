@@ -45,7 +45,7 @@ export function VariantsRow({ form, change, status }: FormProps & { status: Buil
           </thead>
           <tbody>
             {reference && (
-              <tr>
+              <tr class="recorded">
                 <th scope="row">Reference</th>
                 <td class="muted">recorded</td>
                 {(["harnessId", "model", "profile"] as const).map((fact) => (
