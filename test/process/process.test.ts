@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../../src/evidence/limits";
-import { distFile } from "../../src/platform/installation";
 import { identityOf } from "../../src/platform/process/identity";
 import { runShell } from "../../src/platform/process/shell";
 import { startProcess } from "../../src/platform/process/spawn";
@@ -97,18 +96,15 @@ describe.skipIf(process.platform === "win32")("nothing is left running", () => {
 
   test("after the host and its whole group are killed", async () => {
     const folder = folderWith();
-    const outfile = join(folder, "host.js");
-    await build({
-      entryPoints: [join(import.meta.dirname, "host.ts")],
-      bundle: true,
-      platform: "node",
-      outfile,
-    });
-    copyFileSync(distFile("watchdog.js"), join(folder, "watchdog.js"));
+    const entryPoints = {
+      host: "test/process/host.ts",
+      watchdog: "src/platform/process/watchdog.ts",
+    };
+    await build({ entryPoints, bundle: true, platform: "node", outdir: folder });
     const strays = [lingerer("own-session", "exit"), lingerer("stubborn")];
     const host = spawn(
       process.execPath,
-      [outfile, strays.map(({ command }) => command).join("; ")],
+      [join(folder, "host.js"), strays.map(({ command }) => command).join("; ")],
       { detached: true },
     );
     const pids = await Promise.all(strays.map(({ pid }) => pid()));

@@ -33,7 +33,7 @@ export async function locateCommand(
 }
 
 /** The PATH of `env`, followed by what the login shell adds to it. */
-export async function loginPath(env = process.env): Promise<string> {
+async function loginPath(env: NodeJS.ProcessEnv): Promise<string> {
   loginShellPath ??= within(shellEnv(), LOGIN_SHELL_MS).then((login) => login?.PATH);
   const paths = [env[pathVariable(env)], await loginShellPath];
   const folders = paths.flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
