@@ -1,5 +1,6 @@
 // Opens a checkpoint's plan as the git adapter.
 import { Type } from "@sinclair/typebox";
+import type { Completeness } from "../evidence/checkpoint";
 import { parseDocument } from "../platform/documents";
 import { InputError } from "../platform/errors";
 import { updateRefs } from "../platform/git/refs";
@@ -25,22 +26,15 @@ export async function openCheckpoint(
   await verifyCommits(repository, plan);
   await refuseMissingFiles(repository, baseOf(plan));
   const session = "workspace" in document ? document.checkpoint : undefined;
+  let completeness = completenessOf(plan);
   if ("workspace" in document && !isLocked) {
     await verifySession(repository.root, document);
-    if ((await uncommittedPaths(repository)).length > 0) {
-      plan.gap =
-        "The repository has uncommitted changes, and the plan does not say whether the session had them.";
-    }
+    if ((await uncommittedPaths(repository)).length > 0) completeness = UNVERIFIED;
   }
 
-  const { commit, dirty, staged, gap } = plan;
+  const { commit, staged, submodules: submoduleWork = {} } = plan;
   const base = baseOf(plan);
-  const view = await viewOf(
-    repository,
-    commit,
-    completenessOf(gap, dirty),
-    committedFiles(repository, base),
-  );
+  const view = await viewOf(repository, commit, completeness, committedFiles(repository, base));
   const history = session && {
     label: "Session",
     value: `${session.sessionId ?? "Pi"}, entry ${session.entryId}`,
@@ -49,16 +43,26 @@ export async function openCheckpoint(
     ...view,
     preview: { ...view.preview, history },
     pin(experimentId) {
+      const inner = Object.values(submoduleWork).map(
+        (id, index) => [`submodule-${index + 1}`, id] as const,
+      );
+      const pins = [...Object.entries({ base, ...(staged && { staged }) }), ...inner];
       const prefix = `refs/forkpoint/checkpoints/${experimentId}`;
-      return updateRefs(repository, {
-        [`${prefix}/base`]: base,
-        ...(staged && { [`${prefix}/staged`]: staged }),
-      });
+      return updateRefs(
+        repository,
+        Object.fromEntries(pins.map(([name, id]) => [`${prefix}/${name}`, id])),
+      );
     },
-    materialize: (options) => openWorkspaces(repository, { commit, base }, options),
+    materialize: (options) => openWorkspaces(repository, { commit, base, submoduleWork }, options),
     reclaim: (handle) => reclaim(repository, handle),
   };
 }
+
+const UNVERIFIED: Completeness = {
+  kind: "unverified",
+  reason:
+    "The repository has uncommitted changes, and the plan does not say whether the session had them.",
+};
 
 export function parsePlan(bytes: Uint8Array): GitPlan | SessionPlan {
   return parseDocument(bytes, Type.Union([GitPlan, SessionPlan]), "The checkpoint plan");
@@ -72,16 +76,14 @@ export function gitPlanOf(plan: GitPlan | SessionPlan): GitPlan {
 
 async function verifyCommits(
   repository: Repository,
-  { commit, tree, dirty, staged }: GitPlan,
+  { commit, tree, dirty, staged, submodules = {} }: GitPlan,
 ): Promise<void> {
-  const input = [
-    `${commit}^{commit}^{tree}`,
-    ...[dirty?.working, staged].flatMap((child) => (child ? `${child}^` : [])),
-  ].join("\n");
+  const children = [dirty?.working, staged].flatMap((child) => (child ? `${child}^` : []));
+  const names = [`${commit}^{commit}^{tree}`, ...children, ...Object.values(submodules)];
   const answers = await git(repository, ["cat-file", "--batch-check=%(objectname)"], {
-    input: `${input}\n`,
+    input: `${names.join("\n")}\n`,
   });
-  const [actualTree = "", ...parents] = answers.split("\n");
+  const [actualTree = "", ...found] = answers.split("\n");
   if (actualTree.endsWith(" missing")) {
     throw new InputError(`The checkpoint's commit ${commit} is not in this repository. Fetch it.`);
   }
@@ -90,7 +92,8 @@ async function verifyCommits(
       `The checkpoint's commit ${commit} has the tree ${actualTree}, and its plan says ${tree}. Make the plan again.`,
     );
   }
-  if (parents.some((parent) => parent !== commit)) {
+  const expected = [...children.map(() => commit), ...Object.values(submodules)];
+  if (found.some((id, index) => id !== expected[index])) {
     throw new InputError(
       "The checkpoint's uncommitted work is not in this repository. Run it where it was taken, or make the plan again.",
     );

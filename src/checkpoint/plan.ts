@@ -16,6 +16,7 @@ import { commitTree, dateOf } from "./git/commits";
 import { filesToCopy } from "./git/copies";
 import { refuseMerge, snapshot } from "./git/snapshot";
 import { untrackedFiles } from "./git/staging";
+import { saveSubmoduleWork } from "./git/submodules";
 import { committedFiles, viewOf, type View } from "./git/view";
 
 export const ObjectId = Type.String({ pattern: "^([0-9a-f]{40}|[0-9a-f]{64})$" });
@@ -34,8 +35,8 @@ export const GitPlan = closed({
   ),
   /** A child of `commit` that holds the index, where that differs from `tree`. */
   staged: Type.Optional(ObjectId),
-  /** Uncommitted work that the plan does not hold, as a sentence. */
-  gap: Type.Optional(Type.String()),
+  /** By the path of each submodule with uncommitted work, a commit that holds its working tree. */
+  submodules: Type.Optional(Type.Record(Type.String(), ObjectId)),
 });
 export type GitPlan = Static<typeof GitPlan>;
 
@@ -59,38 +60,22 @@ async function uncommittedWork(
   repository: Repository,
   { commit, tree }: GitPlan,
   copy: string[],
-): Promise<Pick<GitPlan, "dirty" | "staged" | "gap">> {
+): Promise<Pick<GitPlan, "dirty" | "staged" | "submodules">> {
   const except = await filesToCopy(repository.root, copy);
-  const [trees, gap] = await Promise.all([
-    snapshot(repository, { except }),
-    submoduleGap(repository),
-  ]);
+  const trees = await snapshot(repository, { except });
+  const work = await saveSubmoduleWork(repository);
+  const submodules = Object.keys(work).length > 0 ? work : undefined;
   const childWith = async (content: string, message: string) =>
     commitTree(repository, content, [commit], message, await dateOf(repository, commit));
   const staged = trees.staged === tree ? undefined : await childWith(trees.staged, "Staged work");
-  if (trees.working === tree) return { staged, gap };
+  if (trees.working === tree) return { staged, submodules };
   const [working, patch, changes] = await Promise.all([
     childWith(trees.working, "Uncommitted work"),
     patchBetween(repository, tree, trees.working),
     entriesChanged(repository, tree, trees.working),
   ]);
   const changedPaths = changes.map(({ path }) => path);
-  return { dirty: { working, patchSha256: sha256(patch), changedPaths }, staged, gap };
-}
-
-async function submoduleGap(repository: Repository): Promise<string | undefined> {
-  if (!(await ifPresent(lstat(join(repository.root, ".gitmodules"))))) return undefined;
-  const status = await gitFields(repository, [
-    "status",
-    "--porcelain=v2",
-    "-z",
-    "--ignore-submodules=none",
-  ]);
-  const edited = status.flatMap(
-    (line) => /^1 \S+ S.(?:M.|.U) (?:\S+ ){5}(.+)/s.exec(line)?.[1] ?? [],
-  );
-  if (edited.length === 0) return undefined;
-  return `Trials lack the uncommitted changes inside the submodule ${edited.join(", ")}.`;
+  return { dirty: { working, patchSha256: sha256(patch), changedPaths }, staged, submodules };
 }
 
 /** The commit that results are changes to. */
@@ -98,32 +83,25 @@ export function baseOf({ commit, dirty }: Pick<GitPlan, "commit" | "dirty">): st
   return dirty?.working ?? commit;
 }
 
-export function completenessOf(
-  gap?: string,
-  dirty?: { patchSha256: string; changedPaths: string[] },
-): Completeness {
-  if (gap) return { kind: "unverified", reason: gap };
-  if (!dirty?.changedPaths.length) return { kind: "clean-tree" };
-  return {
-    kind: "dirty-state-patch",
-    patchSha256: dirty.patchSha256,
-    changedPaths: dirty.changedPaths,
-  };
+export function completenessOf({ dirty, submodules }: GitPlan): Completeness {
+  if (!submodules) return dirtyState(dirty?.changedPaths ?? [], dirty?.patchSha256);
+  const paths = new Set([...(dirty?.changedPaths ?? []), ...Object.keys(submodules)]);
+  return dirtyState([...paths], sha256(JSON.stringify([dirty?.patchSha256, submodules])));
+}
+
+/** There is no patch to digest until the checkpoint is taken. */
+function dirtyState(changedPaths: string[], patchSha256 = ""): Completeness {
+  if (changedPaths.length === 0) return { kind: "clean-tree" };
+  return { kind: "dirty-state-patch", patchSha256, changedPaths };
 }
 
 /** What `planOf` would take, seen without writing anything to the repository. */
 export async function glanceAt(repository: Repository, at?: string): Promise<View> {
   const commit = await resolveCommit(repository, at ?? "HEAD");
   if (at !== undefined)
-    return viewOf(repository, commit, completenessOf(), committedFiles(repository, commit));
-  const [changedPaths, gap] = await Promise.all([
-    uncommittedPaths(repository),
-    submoduleGap(repository),
-    refuseMerge(repository),
-  ]);
-  // There is no patch to digest until the checkpoint is taken.
-  const completeness = completenessOf(gap, { patchSha256: "", changedPaths });
-  return viewOf(repository, commit, completeness, {
+    return viewOf(repository, commit, dirtyState([]), committedFiles(repository, commit));
+  const [changedPaths] = await Promise.all([uncommittedPaths(repository), refuseMerge(repository)]);
+  return viewOf(repository, commit, dirtyState(changedPaths), {
     async list() {
       const [files, deleted] = await Promise.all([
         untrackedFiles(repository, { withoutWorktrees: true }, "--cached"),

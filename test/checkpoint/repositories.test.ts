@@ -181,12 +181,14 @@ describe.runIf(isPosix)("submodules", () => {
     );
   });
 
-  it("make the checkpoint unverified while they hold uncommitted work", async () => {
+  it("bring their uncommitted work, which no result holds", async () => {
     const root = withSubmodule();
-    sh(root, "echo dirty >> lib/lib.txt");
-    expect((await trialsOf(root)).checkpoint.completeness).toMatchObject({
-      kind: "unverified",
-      reason: expect.stringContaining("submodule lib"),
-    });
+    sh(root, "echo dirty >> lib/lib.txt; echo new > lib/inner/new.txt");
+    const trials = await trialsOf(root);
+    expect(trials.checkpoint.completeness).toMatchObject({ changedPaths: ["lib", "lib/inner"] });
+    gitIn(root, "gc", "--prune=now");
+    const result = await trials.run("cat lib/lib.txt lib/inner/new.txt > seen");
+    expect(changed(result)).toEqual(["added seen"]);
+    expect(gitIn(root, "show", `${result.ref}:seen`)).toBe("lib\ndirty\nnew");
   });
 });

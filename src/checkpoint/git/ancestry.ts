@@ -32,9 +32,12 @@ export async function ancestryOf(
   const older = recent.slice(await countHolding(place, recent, leaveOut));
   // Children come before their parents, so one pass finds all that the first one reaches.
   const reached = new Set(older[0]);
-  const chain = older.filter(
-    ([id = "", ...parents]) => reached.has(id) && parents.every((parent) => reached.add(parent)),
-  );
+  const chain: string[][] = [];
+  for (const [id = "", ...parents] of older) {
+    if (!reached.has(id)) continue;
+    chain.push([id, ...parents]);
+    for (const parent of parents) reached.add(parent);
+  }
 
   // A partial clone lacks older files, and may lack those of every commit but the checkpoint.
   for (const commits of [chain, chain.slice(0, 1)].filter(({ length }) => length > 0)) {

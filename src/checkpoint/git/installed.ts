@@ -67,8 +67,11 @@ export async function cloneInstalled(
   async function copy(path: string, isDeep: boolean): Promise<void> {
     const [from, to] = [folder + path, root + path];
     const stats = lstatSync(from);
-    if (stats.isSymbolicLink()) return symlinkSync(readlinkSync(from), to);
-    if (!stats.isDirectory()) return copyFileSync(from, to, constants.COPYFILE_FICLONE);
+    if (!stats.isDirectory()) {
+      if (stats.isSymbolicLink()) symlinkSync(readlinkSync(from), to);
+      else copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      return;
+    }
     const present = new Set(isDeep ? [] : readdirSync(to));
     mkdirSync(to, { recursive: true });
     for (const name of readdirSync(from))

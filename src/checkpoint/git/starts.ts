@@ -11,12 +11,13 @@ import { liesAtAny } from "../../platform/paths";
 import type { MaterializeOptions, Overlay } from "../adapter";
 import { ancestryOf, objectsAdded, packInto } from "./ancestry";
 import { absent, commitTree, dateOf, treeWith, withSpareIndex } from "./commits";
-import { submodulesIn } from "./submodules";
+import { submodulesIn, type SubmoduleWork } from "./submodules";
 
 /** The user's commit, and the commit that adds their uncommitted work. They may be one. */
 export interface Origin {
   commit: string;
   base: string;
+  submoduleWork: SubmoduleWork;
 }
 
 export interface Start {
@@ -39,11 +40,11 @@ const NEUTRAL_MESSAGE = "Work in progress";
 export async function openStarts(
   repository: Repository,
   control: GitPlace,
-  { commit, base }: Origin,
+  { commit, base, submoduleWork }: Origin,
   { scratch, leaveOut, overlaid }: MaterializeOptions,
 ) {
   const entries = await entriesAt(repository, base);
-  const submodules = await submodulesIn(repository.root, entries);
+  const submodules = await submodulesIn(repository, entries, submoduleWork);
   const borrowed = [
     join(repository.commonDir, "objects"),
     ...submodules.map(({ objects }) => objects),
