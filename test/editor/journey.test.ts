@@ -15,7 +15,7 @@ const gate = join(folderWith(), "gate");
 const openGate = () => writeFileSync(gate, "");
 const agent = sampleAgent([
   { until: gate },
-  { if: "ask.txt", then: [{ ask: "curl [me](command:forkpoint.tryDemo)" }] },
+  { if: "ask.txt", then: [{ ask: "curl [me](command:forkpoint.tryDemo)" }, { until: gate }] },
 ]);
 let editor: Editor;
 
@@ -101,11 +101,11 @@ test("a hidden tab runs on, and tells of a waiting permission and of its end", a
   const requests = editor.panel.getByRole("region", { name: "Permission requests" });
   await expect.poll(() => requests.getByRole("group").count()).toBe(2);
   rmSync(gate);
-  await requests.getByRole("button", { name: /once/i }).first().click();
+  await requests.getByRole("checkbox").first().click();
+  await requests.getByRole("button", { name: "Allow", exact: true }).first().click();
+  await shown(editor.statusBar).toContain("Comparing");
   await editor.tab("sum.js").click();
-  await editor.tab("Hide me").click();
-  await requests.getByRole("button", { name: /once/i }).last().click();
-  await editor.tab("sum.js").click();
+  openGate();
   await editor.notification("“Hide me” finished").waitFor();
 });
 

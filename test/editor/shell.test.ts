@@ -32,11 +32,21 @@ test("the demo runs from the walkthrough with no folder and no agent, and resume
   await tryDemo.click();
 
   await editor.tab(/slugify/).waitFor();
+  await editor.tab(/^Walkthrough/).click({ button: "middle" });
   await editor.command("Compare: Cancel Comparison");
   await editor.showComparisons();
   await editor.rowAction(/slugify.*(Cancelled|Not started)/, "Resume");
   await editor.row(/slugify.*, Accept/).waitFor({ timeout: 120_000 });
+  await editor.row(/slugify.*, Accept/).click();
+  await editor.row("Candidate trial 1").click();
+  await editor.row("src/slugify.js").waitFor();
+  await editor.command("Notifications: Clear All Notifications");
   await editor.screenshot("demo");
+
+  await editor.rowAction(/slugify.*, Accept/, "Run Again with Changes");
+  await shown(builderOf(editor).footer).toContain("Model · hasty vs careful");
+  await expect.poll(() => builderOf(editor).lock.isDisabled()).toBe(false);
+  await editor.screenshot("demo-builder");
 });
 
 test("the Builder leads from no agent to a checked one", async () => {

@@ -76,6 +76,9 @@ test("a conflict is left for the merge editor", async () => {
   await shown(editor.page.locator(".merge-editor")).toMatch(/a\s\*\sb/);
   await editor.screenshot("comparisons-conflict");
   expect(read("sum.js")).toMatch(/<{7}[^]*a \+ b[^]*a \* b[^]*>{7}/);
+  // As after a conflict from `git stash pop`, VS Code's git extension logs that no merge is open.
+  const logged = editor.errors.splice(0);
+  expect(logged.filter((line) => !/git|MERGE_HEAD|unknown error/.test(line))).toEqual([]);
 });
 
 test.each([

@@ -15,7 +15,7 @@ interface Shown {
 
 const COLORS: Partial<Record<Tone, string>> = {
   good: "testing.iconPassed",
-  bad: "testing.iconFailed",
+  bad: "errorForeground",
   warning: "list.warningForeground",
 };
 

@@ -13,7 +13,7 @@ export const THEMES = {
 };
 
 /** What code-server logs by itself in a fresh profile with no network. */
-const NOISE = /vsda|DEP0040|mac address|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED/;
+const NOISE = /vsda|xterm\.js|DEP0040|mac address|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED/;
 
 export interface EditorOptions extends ProfileOptions {
   /** A folder or a .code-workspace file. Without one the window is empty. */
@@ -30,10 +30,10 @@ export async function openEditor(options: EditorOptions) {
   const { page, close } = await openWindow(rig, profile, options.folder);
   page.setDefaultTimeout(45_000);
   const errors: string[] = [];
-  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+  const record = (line: string) => NOISE.test(line) || errors.push(line);
+  page.on("pageerror", (error) => record(error.stack ?? error.message));
   page.on("console", (message) => {
-    const line = `${message.text()} (${message.location().url})`;
-    if (message.type() === "error" && !NOISE.test(line)) errors.push(line);
+    if (message.type() === "error") record(`${message.text()} (${message.location().url})`);
   });
   const started = () => page.locator(".monaco-workbench .statusbar").waitFor();
   await started();
@@ -79,8 +79,12 @@ function prompts(page: Page) {
         try {
           await page.keyboard.press("F1");
           await input.fill(`>${label}`, { timeout: 2000 });
-          const name = page.locator(".label-name").getByText(label, { exact: true });
-          return await choice(label).or(name).last().click({ timeout: 2000 });
+          await choice(label).waitFor({ timeout: 2000 });
+          const exact = page
+            .locator(".quick-input-list .label-name")
+            .getByText(label, { exact: true });
+          const row = (await exact.count()) > 0 ? exact.first() : choice(label);
+          return await row.click({ timeout: 2000 });
         } catch (error) {
           if (tries === 20) throw error;
           await page.keyboard.press("Escape");

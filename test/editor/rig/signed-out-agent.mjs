@@ -1,12 +1,9 @@
 // An ACP agent that opens no session until its sign-in has written the file that it is given.
 import { existsSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
 
 const [token, mode] = process.argv.slice(2);
 if (mode === "login") {
-  // VS Code's terminal logs an error if its program ends before it has been drawn.
-  await sleep(3000);
   writeFileSync(token, "signed in");
   process.exit(0);
 }
