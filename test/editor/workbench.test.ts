@@ -1,92 +1,18 @@
 // A finished comparison of three fresh runs and a Reference, reopened from its evidence alone.
-import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { scriptedAgent, type Step } from "../support/agent";
 import { forkpoint } from "../support/cli";
-import { folderWith } from "../support/repository";
 import { openEditor, THEMES, type Editor } from "./rig/editor";
 import { shown } from "./rig/expect";
-import { CHECK, REQUEST, sampleRepository, sumWith } from "./rig/sample";
+import { agent, MARKUP, MARKUP_FILE, repository, runVaried, SKILL } from "./rig/varied-comparison";
 import { showOnOpen, workbenchOf } from "./rig/workbench";
 
-const MARKUP = "<img src=x onerror=alert(1)>";
-/** Windows allows no angle brackets in a name. */
-const MARKUP_FILE = process.platform === "win32" ? "&lt;b&gt;.md" : "<b>bold.md";
-const SKILL = ".claude/skills/sums/SKILL.md";
-
-const repository = sampleRepository({
-  [`skilled/${SKILL}`]: "Add with +.\n",
-  "old.txt": "Nobody needs this.\n",
-  "notes.txt": "One\nTwo\nThree\n",
-  "test/sum.test.js": "// Nothing yet.\n",
-  "long.txt": Array.from({ length: 200 }, (_, line) => `line ${line + 1}`).join("\n"),
-});
-const elsewhere = folderWith({
-  "outside.txt": "Outside.\n",
-  "reference.jsonl": [
-    {
-      type: "tool-call-started",
-      toolCallId: "a",
-      toolName: "Read",
-      input: { file_path: "AGENTS.md" },
-    },
-    { type: "tool-call-result", toolCallId: "a", content: "Keep changes small.", isError: false },
-    {
-      type: "tool-call-started",
-      toolCallId: "b",
-      toolName: "Read",
-      input: { file_path: "sum.js" },
-    },
-    { type: "tool-call-result", toolCallId: "b", content: "as it was then", isError: false },
-  ]
-    .map((event) => JSON.stringify(event))
-    .join("\n"),
-});
-
-const reading: Step[] = [{ read: "AGENTS.md" }, { read: "sum.js" }, { read: "long.txt" }];
-const tidy = [
-  "fs.rmSync('old.txt')",
-  "fs.renameSync('notes.txt','kept.txt')",
-  "fs.writeFileSync('logo.bin',Buffer.from([0,1,2,0,255]))",
-];
-const agent = scriptedAgent({
-  models: {
-    small: [
-      { if: SKILL, then: [{ read: SKILL }] },
-      ...reading,
-      { say: `Multiplying should do. ${MARKUP}` },
-      { write: "sum.js", text: sumWith("*"), title: MARKUP },
-      { run: CHECK },
-      { write: "test/sum.test.js", text: "// Skipped.\n" },
-      { read: join(elsewhere, "outside.txt") },
-      { cost: 0.02, tokens: 2000 },
-    ],
-    large: [
-      ...reading,
-      { read: "check.js" },
-      { say: "The operator is wrong." },
-      { write: "sum.js", text: sumWith("+") },
-      { run: CHECK },
-      { write: MARKUP_FILE, text: "It adds.\n" },
-      { run: `node -e "${tidy.join(";")}"` },
-      { cost: 0.022, tokens: 3000 },
-    ],
-  },
-});
-
+let experimentId: string;
 let editor: Editor;
 let workbench: ReturnType<typeof workbenchOf>;
 
 beforeAll(async () => {
-  const variants = ["model=small", "model=large", "model=small,harness=skilled"];
-  const { json, stderr } = await forkpoint(
-    repository.root,
-    ...["compare", "--prompt", REQUEST, "--check", CHECK, "--permissions", "all", "--json"],
-    ...variants.flatMap((variant) => ["--variant", variant]),
-    ...["--reference", join(elsewhere, "reference.jsonl"), "--", ...agent.argv],
-  );
-  expect(json, stderr).toBeDefined();
-  showOnOpen(repository.root, json.experimentId);
+  experimentId = await runVaried();
+  showOnOpen(repository.root, experimentId);
   editor = await openEditor({ folder: repository.root, agent: agent.argv });
   workbench = workbenchOf(editor);
   await workbench.section("Verdicts").waitFor();
@@ -299,7 +225,9 @@ describe("Evidence", () => {
     await shown(workbench.section("Limits")).toContain("personal agent configuration");
     await editor.screenshot("workbench-evidence");
     await workbench.fact("Checks").getByRole("button", { name: "Open output" }).first().click();
-    await editor.tab(/\.log/).waitFor();
+    await editor.tab("node-check-js").waitFor();
+    await workbench.fact("Setup").getByRole("button", { name: "Open output" }).first().click();
+    await editor.page.locator(".view-line", { hasText: /^v\d+\./ }).waitFor();
     await workbench.closeBeside();
   });
 
@@ -370,3 +298,17 @@ test.each(Object.keys(THEMES).reverse())(
     }
   },
 );
+
+test("a regrade from a terminal shows at once, with its tests and the earlier grade", async () => {
+  await workbench.show("Evidence");
+  await workbench.button("Regrade…").first().click();
+  await editor.choice("node check.js").waitFor();
+  await editor.page.keyboard.press("Escape");
+  const checks = ["--check", "node report.js", "--junit", "report.xml"];
+  expect((await forkpoint(repository.root, "regrade", experimentId, ...checks)).code).toBe(0);
+  await shown(workbench.fact("Earlier grades")).toMatch(
+    /failed under earlier checks[^]*passed under/,
+  );
+  await workbench.fact("Checks").getByText("1 test", { exact: true }).first().click();
+  await shown(workbench.fact("Checks")).toContain("adds");
+});

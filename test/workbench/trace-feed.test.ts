@@ -17,7 +17,11 @@ const linesOf = (...events: object[]) =>
 
 function feedOf(text: string, growing = { now: false }) {
   const path = join(folderWith({ "trajectory.jsonl": text }), "trajectory.jsonl");
-  const feed = new TraceFeed({ path, name: () => "Baseline", isGrowing: () => growing.now });
+  const feed = new TraceFeed({
+    path,
+    owner: () => ({ name: "Baseline" }),
+    isGrowing: () => growing.now,
+  });
   const page = new AbortController();
   return { feed, path, page, next: () => feed.next(page.signal) };
 }

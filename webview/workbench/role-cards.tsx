@@ -6,8 +6,9 @@ import { countOf } from "../../src/evidence/phrases";
 import type { Look } from "../../src/protocol/looks";
 import { Icon, IconButton, Segments } from "../controls";
 import { Labelled, RunName, trialLook } from "./parts";
-import { aggregateOf, focusOn, SIDES, type Run, type Scene } from "./runs";
+import { aggregateFor, focusOn, SIDES, type Run, type Scene } from "./runs";
 import { useView } from "./view";
+import "./role-cards.css";
 
 const LEVEL_LOOKS: Record<Comparability["level"], Look> = {
   Controlled: { icon: "verified", tone: "good" },
@@ -97,7 +98,7 @@ function TrialPicker({ scene, run }: { scene: Scene; run: Run }) {
 }
 
 function tallyOf(scene: Scene, run: Run): string | undefined {
-  const aggregate = aggregateOf(scene, run);
+  const aggregate = aggregateFor(scene, run);
   if (run.lane.origin === "observed" || !aggregate) return undefined;
   const { passedTrials, judgedTrials } = aggregate;
   if (judgedTrials > 0) return `${passedTrials}/${judgedTrials} passed`;

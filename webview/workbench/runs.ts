@@ -87,7 +87,7 @@ export function nameOf(run: Run, trial = run.trial): string {
   return trial ? `${shortNameOf(run)}, trial ${trial}` : shortNameOf(run);
 }
 
-export function aggregateOf({ set }: Scene, run: Run) {
+export function aggregateFor({ set }: Scene, run: Run) {
   return set.lanes.find(({ laneId }) => laneId === run.id)?.aggregate;
 }
 

@@ -52,15 +52,25 @@ export async function compareTrials(
   }
 }
 
-/** The edit that a call recorded, which may be a snippet of each file. */
-export async function openEdits(line: EventLine, name: string, placement?: Placement) {
-  const diffs = editsOf(await readEvent(line)).map(({ path, oldText }, index) => {
+/**
+ * The edit that a call recorded, which may be a snippet of each file. For a call that recorded no
+ * text, such as a deletion, a trial's change to the whole file is the next best thing.
+ */
+export async function openEdits(
+  line: EventLine,
+  { name, trial }: { name: string; trial?: NamedTrial },
+  placement?: Placement,
+): Promise<void> {
+  const event = await readEvent(line);
+  const diffs = editsOf(event).map(({ path, oldText }, index) => {
     const side = (side: "oldText" | "newText") => uriOf(path, { type: "edit", line, index, side });
     const before = oldText === undefined ? undefined : side("oldText");
     return { path, before, after: side("newText") };
   });
-  if (diffs.length === 0) tell("This call did not record the text of its edit.");
-  else await show(diffs, diffs.length === 1, `an edit by ${name}`, placement);
+  const file = event && "resource" in event ? event.resource : undefined;
+  if (diffs.length > 0) await show(diffs, diffs.length === 1, `an edit by ${name}`, placement);
+  else if (trial && file) await openFileDiff(trial, file, placement);
+  else tell("This call did not record the text of its edit.");
 }
 
 async function openAgainstCheckpoint(trial: NamedTrial, path?: string, placement?: Placement) {

@@ -63,11 +63,11 @@ export class ComparisonContent implements Content {
     const { lanes } = this.comparison.definition;
     if (lanes.some(({ id, origin }) => id === traceId && origin === "observed")) {
       const path = referencePath(store, this.comparison, traceId);
-      return { path, name: () => "Reference", isGrowing: () => false };
+      return { path, owner: () => ({ name: "Reference" }), isGrowing: () => false };
     }
     return {
       path: trajectoryPath(store, this.trial(traceId).attempt),
-      name: () => this.trial(traceId).name,
+      owner: () => ({ name: this.trial(traceId).name, trial: this.trial(traceId) }),
       isGrowing: () => ["preparing", "working"].includes(this.trial(traceId).attempt.stage ?? ""),
     };
   }

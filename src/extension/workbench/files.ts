@@ -48,7 +48,7 @@ export async function sessionsContent(context: Context, paths: [string, string])
       traceSource(traceId) {
         const session = sessions.find((each) => each.traceId === traceId);
         const path = join(folder, traceId);
-        return session && { path, name: () => session.name, isGrowing: () => false };
+        return session && { path, owner: () => session, isGrowing: () => false };
       },
       dispose: () => void removal.dispose(),
     };

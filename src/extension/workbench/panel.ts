@@ -46,14 +46,8 @@ export async function restoreWorkbench(
   state: unknown,
 ): Promise<void> {
   const saved = savedTab(context, state);
-  try {
-    if (saved && show(context, await contentOf(context, saved.subject), () => panel, saved.tabId)) {
-      return;
-    }
-  } catch (error) {
-    context.report(error);
-  }
-  panel.dispose();
+  const content = saved && (await contentOf(context, saved.subject));
+  if (!content || !show(context, content, () => panel, saved.tabId)) panel.dispose();
 }
 
 export function isWorkbenchVisible(experimentId: string): boolean {

@@ -115,11 +115,11 @@ async function serve(
   const { part } = request;
   const line = feed.lineOf(callId, part === "output" ? "output" : "input");
   if (!line) throw new Error(`The call has recorded no ${part}.`);
-  const name = feed.source.name();
-  if (part === "edits") await openEdits(line, name, placement);
+  const owner = feed.source.owner();
+  if (part === "edits") await openEdits(line, owner, placement);
   else {
     const file = part === "input" ? "Input.txt" : "Output.txt";
-    const uri = uriOf(`${name}/${file}`, { type: "body", line });
+    const uri = uriOf(`${owner.name}/${file}`, { type: "body", line });
     await vscode.commands.executeCommand("vscode.open", uri, placement);
   }
   return undefined;

@@ -6,6 +6,7 @@ import type { CallBody, Preview, TraceBatch } from "../../protocol/workbench";
 import type { TraceEvent } from "../../trace/events";
 import { withoutBodies } from "../../trace/trace";
 import { editsOf, parseEvent, readEvent, textOf, type EventLine } from "../diffs/events";
+import type { NamedTrial } from "../diffs/open";
 
 /** What a live agent does within this time reaches the page as one message. */
 const LIVE_BATCH_MS = 120;
@@ -13,8 +14,8 @@ const PREVIEW = { characters: 4000, lines: 40 };
 
 export interface TraceSource {
   path: string;
-  /** The run, in a person's words. */
-  name: () => string;
+  /** Whose trace it is, as things stand now. A Reference or a session is no trial. */
+  owner: () => { name: string; trial?: NamedTrial };
   isGrowing: () => boolean;
 }
 

@@ -4,12 +4,12 @@ import type { ContrastResult } from "../../../src/evidence/compare-set";
 import { dollars, percent, signed } from "../../../src/evidence/phrases";
 import { recorded } from "../measures";
 import { RunName, Section } from "../parts";
-import { aggregateOf, freshRuns, shortNameOf, type Run, type Scene } from "../runs";
+import { aggregateFor, freshRuns, shortNameOf, type Run, type Scene } from "../runs";
 import { Axis, IntervalMark, PlotRow } from "./plot";
 
 export function PassRates({ scene }: { scene: Scene }) {
   const rows = freshRuns(scene).flatMap((run) => {
-    const aggregate = aggregateOf(scene, run);
+    const aggregate = aggregateFor(scene, run);
     return aggregate ? { run, ...aggregate } : [];
   });
   if (rows.every(({ judgedTrials }) => judgedTrials === 0)) return null;

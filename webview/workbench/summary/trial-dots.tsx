@@ -5,7 +5,7 @@ import { listOf } from "../../../src/evidence/phrases";
 import { isNotJudged, type TrialRow } from "../../../src/evidence/trials";
 import { MEASURES, type Measure } from "../measures";
 import { RunName, Section } from "../parts";
-import { aggregateOf, freshRuns, type Scene } from "../runs";
+import { aggregateFor, freshRuns, type Scene } from "../runs";
 import { along, Axis, PlotRow } from "./plot";
 
 /** Neighbouring dots would hide each other on one line. */
@@ -61,7 +61,7 @@ function DotPlot({
         {isComputed && <span class="muted">, computed from tokens and your prices</span>}
       </figcaption>
       {freshRuns(scene).map((run) => {
-        const aggregate = aggregateOf(scene, run);
+        const aggregate = aggregateFor(scene, run);
         const mean = aggregate && meanOf(aggregate);
         const dots = dotsOf(
           trials.filter(({ laneId }) => laneId === run.id),

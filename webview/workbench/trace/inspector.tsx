@@ -12,6 +12,7 @@ import { fileOf, type Board } from "./board";
 import { voiceOf } from "./call-list";
 import { Chains } from "./chains";
 import { callOf, messageOf, type Line } from "./lines";
+import "./inspector.css";
 
 /** Far more than an agent says at once, unless it is flooding. */
 const MESSAGE_LENGTH = 50_000;
