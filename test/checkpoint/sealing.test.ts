@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { removeTree } from "../../src/checkpoint/remove";
 import { folderWith, repositoryWith } from "../support/repository";
-import { allObjects, contentsOf, isPosix, overlay, sh, stateOf, trialsOf } from "./trials";
+import { allObjects, changed, contentsOf, isPosix, overlay, sh, stateOf, trialsOf } from "./trials";
 
 describe.runIf(isPosix)("a sealed trial", () => {
   it("sees its history, and no later commit by ref, reflog, fsck or hash", async () => {
@@ -126,6 +126,8 @@ describe.runIf(isPosix)("a recycled checkout", () => {
     const next = await trials.lease();
     expect([contentsOf(next.root), sh(next.root, GIT_STATE)]).toEqual(fresh);
     expect(readdirSync(next.temp)).toEqual([]);
+    sh(next.root, "echo pot > top");
+    expect(changed(await trials.save(next))).toEqual(["modified top"]);
     expect(next.root).not.toBe(used.root);
     expect(existsSync(used.root)).toBe(false);
   });

@@ -1,15 +1,15 @@
 // A pool of checkouts. A used one is scrubbed, restored and moved to a new path, which is much less
 // work than a fresh one and gives the same files.
 import { randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, rename } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { git, type GitPlace } from "../../platform/git/run";
+import { fieldsInput, git, type GitPlace } from "../../platform/git/run";
 import type { Folders } from "../adapter";
 import { removeTree } from "../remove";
 import { withIndex } from "./commits";
 import { cloneInstalled, type Installed } from "./installed";
-import { scrub, sealOf, type Seal } from "./scrub";
+import { foldersOf, scrub, sealOf, type Seal } from "./scrub";
 
 /** What a checkout is to hold. */
 interface Contents {
@@ -48,17 +48,14 @@ export function checkoutPool(name: string, scratch: string, controlAt: (root: st
   }
 
   async function prepare(contents: Contents, used?: Checkout): Promise<Checkout> {
-    const { tree, installed } = contents;
     const cell = await mkdtemp(join(scratch, "w"));
     const [root, temp] = [join(cell, name), join(cell, ".tmp")];
     const index = used?.index ?? join(scratch, `${randomUUID()}.index`);
     try {
       if (used) await rename(used.root, root);
-      const disturbed = used && (await scrub(root, used.seal));
-      await Promise.all([root, temp].map((folder) => mkdir(folder, { recursive: true })));
-      await git(withIndex(controlAt(root), index), ["read-tree", "--reset", "-u", tree]);
-      if (installed) await cloneInstalled(installed, root, used?.installed && disturbed);
-      return { ...contents, cell, root, temp, index, seal: await sealOf(root, `${index}.seal`) };
+      const folders = await fill(withIndex(controlAt(root), index), contents, used);
+      await mkdir(temp);
+      return { ...contents, cell, root, temp, index, seal: await sealOf(`${index}.seal`, folders) };
     } catch (error) {
       await removeTree(cell);
       throw error;
@@ -74,6 +71,23 @@ export function checkoutPool(name: string, scratch: string, controlAt: (root: st
   }
 
   return { take, give };
+}
+
+/** Brings `place`, which is absent or holds the `used` checkout, to exactly these contents. */
+async function fill(place: GitPlace, { tree, installed }: Contents, used?: Checkout) {
+  const { root } = place;
+  const damage = used && (await scrub(root, used.seal));
+  // What is left is known to be untouched, so git need not read the files that are as new as its index.
+  if (used) await utimes(used.index, new Date(), new Date());
+  if (used?.tree === tree && damage?.missing && !installed) {
+    const input = fieldsInput(damage.missing);
+    if (input) await git(place, ["checkout-index", "--index", "-z", "--stdin"], { input });
+    return used.seal.folders;
+  }
+  await mkdir(root, { recursive: true });
+  await git(place, ["read-tree", "--reset", "-u", tree]);
+  if (installed) await cloneInstalled(installed, root, used?.installed && damage?.disturbed);
+  return foldersOf(root);
 }
 
 function canBecome(used: Checkout, { attributes, installed }: Contents): boolean {

@@ -1,7 +1,7 @@
 // Takes out of a used checkout all that was touched, so that git can put it back. Git alone would
 // miss ignored files, nested repositories, permissions and edits that keep a file's size and time.
 // The calls are synchronous, which is several times faster here, and pause between folders.
-import { chmodSync, lstatSync, readdirSync, unlinkSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, unlinkSync, type Stats } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
 import { setImmediate as breathe } from "node:timers/promises";
 import { removeTree } from "../remove";
@@ -11,62 +11,72 @@ export interface Seal {
   /** By the file system's own clock. No program can set a change time back. */
   time: number;
   /** By path below the root, each with a leading slash. The root itself is "". */
-  folders: Map<string, { inode: number; mode: number }>;
+  folders: Map<string, { inode: number; mode: number; files: string[] }>;
+}
+
+interface Damage {
+  /** The folders that anything was added to or taken from. */
+  disturbed: Set<string>;
+  /** Sealed files that are gone, relative to the root. Absent if whole folders are gone too. */
+  missing?: string[];
 }
 
 const FOLDERS_PER_BREATH = 32;
 
 /** `marker` is a file that may be written, on the same file system. */
-export async function sealOf(root: string, marker: string): Promise<Seal> {
-  const folders: Seal["folders"] = new Map();
-  const paths = [""];
-  for (const path of paths) {
-    const { ino: inode, mode } = lstatSync(root + path);
-    folders.set(path, { inode, mode });
-    for (const entry of readdirSync(root + path, { withFileTypes: true })) {
-      // Node cannot open a name that is not UTF-8, so such a checkout is never recycled.
-      if (entry.isDirectory() && !entry.name.includes("\ufffd"))
-        paths.push(`${path}/${entry.name}`);
-    }
-    if (folders.size % FOLDERS_PER_BREATH === 0) await breathe();
-  }
+export async function sealOf(marker: string, folders: Seal["folders"]): Promise<Seal> {
   await writeFile(marker, "sealed");
   return { time: (await stat(marker)).ctimeMs, folders };
 }
 
+export async function foldersOf(root: string): Promise<Seal["folders"]> {
+  const folders: Seal["folders"] = new Map();
+  const paths = [""];
+  for (const path of paths) {
+    const { ino: inode, mode } = lstatSync(root + path);
+    const files: string[] = [];
+    for (const entry of readdirSync(root + path, { withFileTypes: true })) {
+      // Node cannot open a name that is not UTF-8, so a checkout with one is never recycled.
+      if (entry.isDirectory() && !entry.name.includes("\ufffd"))
+        paths.push(`${path}/${entry.name}`);
+      else files.push(entry.name);
+    }
+    folders.set(path, { inode, mode, files });
+    if (folders.size % FOLDERS_PER_BREATH === 0) await breathe();
+  }
+  return folders;
+}
+
 /**
  * Moving a file changes its change time, and moving a folder is seen by its inode, so what is left
- * is as it was sealed. Returns the folders that anything was added to or taken from.
+ * is as it was sealed.
  */
-export async function scrub(root: string, { time, folders }: Seal): Promise<Set<string>> {
+export async function scrub(root: string, { time, folders }: Seal): Promise<Damage> {
   const disturbed = new Set<string>();
+  const missing: string[] = [];
   let visited = 0;
 
-  async function visit(folder: string): Promise<void> {
+  async function visit(folder: string, stats: Stats): Promise<void> {
+    const sealed = folders.get(folder);
+    if (!stats.isDirectory() || stats.ino !== sealed?.inode) return removeTree(root + folder);
     if (++visited % FOLDERS_PER_BREATH === 0) await breathe();
+    if (stats.mode !== sealed.mode) chmodSync(root + folder, sealed.mode);
+
+    const untouched = new Set<string>();
     for (const name of readdirSync(root + folder)) {
       const path = `${folder}/${name}`;
-      const stats = lstatSync(root + path);
-      if (!stats.isDirectory()) {
-        if (stats.ctimeMs < time) continue;
-        unlinkSync(root + path);
-      } else if (isSealed(path, stats)) {
-        await visit(path);
-        continue;
-      } else await removeTree(root + path);
-      disturbed.add(folder);
+      const inner = lstatSync(root + path);
+      if (inner.isDirectory()) await visit(path, inner);
+      else if (inner.ctimeMs < time) untouched.add(name);
+      else unlinkSync(root + path);
+    }
+    if (lstatSync(root + folder).ctimeMs < time) return;
+    disturbed.add(folder);
+    for (const name of sealed.files) {
+      if (!untouched.has(name)) missing.push(`${folder}/${name}`.slice(1));
     }
   }
 
-  function isSealed(path: string, stats = lstatSync(root + path)): boolean {
-    const sealed = folders.get(path);
-    if (!stats.isDirectory() || stats.ino !== sealed?.inode) return false;
-    if (stats.mode !== sealed.mode) chmodSync(root + path, sealed.mode);
-    if (stats.ctimeMs >= time) disturbed.add(path);
-    return true;
-  }
-
-  if (isSealed("")) await visit("");
-  else await removeTree(root);
-  return disturbed;
+  await visit("", lstatSync(root));
+  return { disturbed, missing: visited === folders.size ? missing : undefined };
 }
