@@ -11,7 +11,7 @@ import { hasPassed, isNotJudged, type Trial } from "./trials";
 
 export const Conclusion = Type.Object({
   status: Status,
-  /** The verdict in one sentence. */
+  /** The verdict in one sentence, which is shown beside the status and does not repeat it. */
   headline: Type.String(),
   /** Its limits and caveats, a sentence each. */
   notes: Type.Array(Type.String()),
@@ -73,7 +73,7 @@ function notJudgedClause(trials: readonly Trial[]): string {
 
 function tooFewSentence(strata: readonly Stratum[], policy: DecisionPolicy): string {
   const needed = `${policy.minimumMatchedPairs} judged pairs of trials`;
-  return `Not enough evidence: a verdict needs ${needed}, and has ${pairsOf(strata).length}.`;
+  return `A verdict needs ${needed}, and has ${pairsOf(strata).length}.`;
 }
 
 function gainSentence(rung: Rung, strata: readonly Stratum[], policy: DecisionPolicy): string {
@@ -96,7 +96,7 @@ function gainSentence(rung: Rung, strata: readonly Stratum[], policy: DecisionPo
       return `The Candidate ${better} (${figures}), but by less than ${needed}.`;
     }
     default:
-      return `Not enough evidence: the Candidate ${isScore ? "scored" : "passed"} ${figures}.`;
+      return `The Candidate ${isScore ? "scored" : "passed"} ${figures}, which does not settle it.`;
   }
 }
 
@@ -119,11 +119,11 @@ function savingSentence(
     case "dearer":
       return `The Candidate is not cheaper: ${saving}, and ${loss}.`;
     case "loss-possible":
-      return `Not enough evidence for the Candidate: ${saving}, but ${loss}, and ${allowed}.`;
+      return `The Candidate is cheaper, yet may be worse: ${saving}, but ${loss}, and ${allowed}.`;
     case "nothing-achieved":
       return `The checks do not show that the Candidate did the work: ${saving}, and ${loss}.`;
     default:
-      return `Not enough evidence that the Candidate is cheaper: ${saving}, and ${loss}.`;
+      return `The Candidate is not shown to be cheaper: ${saving}, and ${loss}.`;
   }
 }
 
