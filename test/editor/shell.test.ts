@@ -1,8 +1,9 @@
 // Ways into the extension: the demo, the agent's choice, manifests, and kinds of workspace.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { forkpoint } from "../support/cli";
+import { promptsOf } from "../support/agent";
+import { forkpoint, startForkpoint } from "../support/cli";
 import { folderWith, writeFiles } from "../support/repository";
 import { builderOf } from "./rig/builder";
 import { openEditor, type EditorOptions } from "./rig/editor";
@@ -46,6 +47,7 @@ test("the demo runs from the walkthrough with no folder and no agent, and resume
   await editor.rowAction(/slugify.*, Accept/, "Run Again with Changes");
   await shown(builderOf(editor).footer).toContain("Model · hasty vs careful");
   await expect.poll(() => builderOf(editor).lock.isDisabled()).toBe(false);
+  await builderOf(editor).footer.hover();
   await editor.screenshot("demo-builder");
 });
 
@@ -111,6 +113,29 @@ test("the comparison that the CLI asks for opens, and a manifest shows its comma
     await editor.dialog.getByRole("button", { name: answer }).click();
     await expect.poll(states, { interval: 1000 }).toEqual(after);
   }
+});
+
+test("first use recovers a killed run, and a capped one resumes under a higher cap", async () => {
+  const { root } = sampleRepository();
+  const gate = join(folderWith(), "gate");
+  const agent = sampleAgent([{ until: gate }]);
+  const flags = ["--variant", "model=small", "--variant", "model=large", "--permissions", "all"];
+  const limits = ["--trials", "2", "--jobs", "1", "--max-cost", "0.01"];
+  const args = ["compare", "--prompt", "Kill me", ...flags, ...limits, "--", ...agent.argv];
+  const { child, finished } = startForkpoint(root, args);
+  await expect.poll(() => promptsOf(agent).length).toBe(1);
+  child.kill("SIGKILL");
+  await finished;
+  writeFileSync(gate, "");
+
+  const editor = await open({ folder: root, agent: agent.argv, settings: { "forkpoint.jobs": 1 } });
+  await editor.showComparisons();
+  const notice = editor.notification("“Kill me” was interrupted");
+  await notice.getByRole("button", { name: "Resume" }).click();
+  await editor.rowAction("Kill me, Stopped", "Resume");
+  await editor.answer("The cost cap of", "1");
+  await editor.row("Kill me, Descriptive").or(editor.row("Kill me, Not enough")).click();
+  await editor.row("Candidate trial 2, ungraded").waitFor();
 });
 
 test("a workspace may hold a subfolder, a linked worktree and a folder outside git", async () => {

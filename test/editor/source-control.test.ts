@@ -47,6 +47,12 @@ test("a file opens its diff, and two trials open against each other", async () =
 });
 
 test("chosen files are applied, and no others", async () => {
+  await editor.rowAction("sum.js, modified", "Apply to Working Tree");
+  await expect.poll(() => read("sum.js")).toBe(sumWith("+"));
+  expect(existsSync(join(root, "docs"))).toBe(false);
+  await editor.command("Notifications: Clear All Notifications");
+  write({ "sum.js": sumWith("-") });
+
   await editor.rowAction("Candidate trial 1", "Apply Chosen Files to Working Tree");
   await editor.pick("docs/sum.md");
   await editor.page.getByRole("button", { name: "OK" }).click();

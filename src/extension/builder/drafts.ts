@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import { Draft, emptyDraft, WORKING_TREE } from "../../evidence/draft";
 import { suggestCommands, type Suggestion } from "../../grading/suggest";
 import { isInstructionFile } from "../../harness/instructions";
+import { ifPresent } from "../../platform/errors";
 import { uncommittedPaths } from "../../platform/git/revisions";
 import { portableWithin } from "../../platform/paths";
 import type { BuilderPlace } from "../../protocol/builder";
@@ -44,8 +45,8 @@ export function remainsOf({ variants, trials, setup, copy, grading }: Draft): Dr
 /** In a workspace that is opened on a subfolder, the commands are that folder's. */
 export async function suggestionFor({ repository: { root } }: Project): Promise<Suggestion> {
   const folders = vscode.workspace.workspaceFolders ?? [];
-  const paths = await Promise.all(folders.map(({ uri }) => realpath(uri.fsPath)));
-  const [subfolder] = paths.flatMap((path) => portableWithin(root, path) ?? []);
+  const paths = await Promise.all(folders.map(({ uri }) => ifPresent(realpath(uri.fsPath))));
+  const [subfolder] = paths.flatMap((path) => (path && portableWithin(root, path)) ?? []);
   return suggestCommands(root, subfolder);
 }
 

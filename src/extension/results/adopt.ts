@@ -11,17 +11,10 @@ import { nameOfTrial, pickComparison, pickTrial, targetOf } from "../targets";
 import type { PickedTrial, Target } from "../targets";
 
 /** The whole trial, or the files of it that are selected in the tree. */
-export async function applyResult(context: Context, target?: Target, selection?: Target[]) {
+export async function applyResult(context: Context, target?: Target, selection: Target[] = []) {
   const trial = await pickTrial(context, target);
-  if (!trial) return;
-  const siblings = (selection ?? (target ? [target] : [])).filter(
-    (other) =>
-      other.experimentId === target?.experimentId &&
-      other.laneId === target.laneId &&
-      other.trial === target.trial,
-  );
-  const paths = target?.path ? siblings.flatMap(({ path }) => path ?? []) : undefined;
-  await apply(context, trial, paths);
+  if (trial)
+    await apply(context, trial, target?.path ? selectedPaths(target, selection) : undefined);
 }
 
 export async function applyFiles(context: Context, target?: Target): Promise<void> {
@@ -122,6 +115,13 @@ async function askForUncommitted({ comparison }: PickedTrial): Promise<boolean |
   const files = countOf(completeness.changedPaths.length, "uncommitted file");
   const placeHolder = `The trial started from ${files} of yours. What should the branch hold?`;
   return (await vscode.window.showQuickPick(items, { placeHolder }))?.include;
+}
+
+/** A selection can span trials, and only the clicked file's own counts. */
+function selectedPaths(file: Target, selection: Target[]): string[] {
+  const trialOf = ({ experimentId, laneId, trial }: Target) => [experimentId, laneId, trial].join();
+  const files = [file, ...selection].filter((other) => trialOf(other) === trialOf(file));
+  return [...new Set(files.flatMap(({ path }) => path ?? []))];
 }
 
 function changesOf({ comparison, attempt }: PickedTrial) {
