@@ -28,14 +28,8 @@ export function VerdictCard(props: VerdictCardProps) {
         <span class="muted">{about}</span>
         {action}
       </p>
-      <h2>{withoutOpening(headline, `${words}: `)}</h2>
+      <h2>{headline}</h2>
       {notes.length > 0 && <p class="muted">{notes.join(" ")}</p>}
     </article>
   );
-}
-
-/** The status stands just above the sentence, so the sentence need not repeat it. */
-function withoutOpening(sentence: string, opening: string): string {
-  if (!sentence.startsWith(opening)) return sentence;
-  return sentence.charAt(opening.length).toUpperCase() + sentence.slice(opening.length + 1);
 }
