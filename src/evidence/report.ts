@@ -3,7 +3,7 @@ import { Type, type Static } from "@sinclair/typebox";
 import { oneOf } from "./shapes";
 
 /** The agent gave up or was stopped at a limit that every trial has: the trial failed. */
-export const FAILING_ENDS = ["timeout", "turn-limit", "token-limit", "refusal"] as const;
+const FAILING_ENDS = ["timeout", "turn-limit", "token-limit", "refusal"] as const;
 
 /** Something outside the variant ended the trial: it is not judged. */
 export const UNJUDGED_ENDS = [

@@ -10,7 +10,7 @@ import { isInside, resolvePortable } from "../platform/paths";
 import { planChecks, SHELL_CHECKS_VERSION, ShellChecksContract } from "./contract";
 import { gradeSubject, type Rubric } from "./grade";
 import type { Grader } from "./grader";
-import { DEFAULT_PROTECTED } from "./protect";
+import { protectedGlobsOf } from "./protect";
 import { runCheck } from "./run-check";
 
 const CONTRACT_FILE = "contract.json";
@@ -113,8 +113,7 @@ function graderOf(
     contractHash: files.size > 1 ? digestOfBundle(files) : digest(content),
     commands: rubric.commands,
     protectedGlobs: [
-      ...DEFAULT_PROTECTED,
-      ...(rubric.protect ?? []),
+      ...protectedGlobsOf(rubric),
       ...(rubric.unprotect ?? []).map((glob) => `!${glob}`),
     ],
     hiddenFiles: [...(rubric.hidden?.keys() ?? [])].sort(),

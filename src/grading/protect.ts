@@ -45,11 +45,12 @@ export interface ProtectedEdit {
 }
 
 export async function protectedEditsOf(
-  { commands, protect = [], unprotect = [] }: Protection,
+  protection: Protection,
   subject: Subject,
 ): Promise<ProtectedEdit[]> {
+  const { commands, unprotect = [] } = protection;
   const isUnprotected = matcherOf(unprotect);
-  const isProtected = matcherOf([...DEFAULT_PROTECTED, ...protect]);
+  const isProtected = matcherOf(protectedGlobsOf(protection));
   const isConfiguration = matcherOf(RUNNER_CONFIGURATION);
   const edits: ProtectedEdit[] = [];
   for (const path of changedPaths(subject.changes ?? []).sort()) {
@@ -67,6 +68,19 @@ export async function protectedEditsOf(
     if (text !== undefined) edits.push({ path, ours: textFile(text), theirs });
   }
   return edits;
+}
+
+/** Only one that is named like a check: a command may as well run the program under test. */
+const CHECK_SCRIPT =
+  /^([\w.-]+\/)*([\w.-]+[._-])?(run)?(check|test|verify|grade)s?([._-][\w.-]+)?\.(sh|bash|[cm]?js|ts|py|rb|ps1)$/i;
+
+/** The defaults, the scripts that the checks themselves are, and what the user adds. */
+export function protectedGlobsOf({ commands, protect = [] }: Protection): string[] {
+  const words = commands.flatMap((command) => command.split(/[\s"';&|()]+/));
+  const scripts = words
+    .filter((word) => CHECK_SCRIPT.test(word))
+    .map((word) => `./${posix.normalize(word)}`);
+  return [...DEFAULT_PROTECTED, ...new Set(scripts), ...protect];
 }
 
 /** As in .gitignore, a folder stands for all below it, and a bare name counts at any depth. */

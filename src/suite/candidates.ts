@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Grading } from "../evidence/grade";
 import { calledScripts, withScriptsOf } from "../grading/package-scripts";
-import { DEFAULT_PROTECTED, matcherOf } from "../grading/protect";
+import { matcherOf, protectedGlobsOf } from "../grading/protect";
 import { isInstructionFile } from "../harness/instructions";
 import { decodeText } from "../platform/documents";
 import type { Repository } from "../platform/git/repository";
@@ -42,13 +42,13 @@ export async function recentCommits(
 export async function candidateOf(
   repository: Repository,
   { id: commit, parents: [at], message }: Commit,
-  { checks, protect = [], unprotect = [] }: Grading,
+  { checks, protect, unprotect = [] }: Grading,
 ): Promise<Candidate | { reason: string }> {
   if (!at) return { reason: "It has no parent in this clone." };
   if (!requestOf(message)) return { reason: "It has no message to draft a request from." };
   // Grading puts back whatever is protected, so the commit's version of all of it must be hidden.
   const [isProtected, isUnprotected] = [
-    matcherOf([...DEFAULT_PROTECTED, ...protect]),
+    matcherOf(protectedGlobsOf({ commands: checks.map(({ command }) => command), protect })),
     matcherOf(unprotect),
   ];
   const isTest = (path: string) => isProtected(path) && !isUnprotected(path);

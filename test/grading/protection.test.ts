@@ -47,6 +47,22 @@ test("keeps a new test, but not a new file that configures the runner", async ()
   expect(readdirSync(join(repo.root, "tests"))).toEqual(["test_new.py"]);
 });
 
+test.each([
+  ["node check.js", "check.js", true],
+  ['node "./ci/run-tests.js" && echo done', "ci/run-tests.js", true],
+  ["node checkout.js", "checkout.js", false],
+])(
+  "the script of `%s` is put back if it is named like a check",
+  async (command, path, isPutBack) => {
+    const { passed } = await grade(
+      { [path]: "process.exit(1)" },
+      { [path]: "" },
+      { checks: [{ command }] },
+    );
+    expect(passed).toBe(!isPutBack);
+  },
+);
+
 test("protects and unprotects what the user names", async () => {
   const start = { ...START, "data/deep/a.csv": "1", "x/b.golden": "1" };
   const work = { "test/sum.js": "", "data/deep/a.csv": "2", "x/b.golden": "2" };
