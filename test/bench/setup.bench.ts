@@ -1,9 +1,7 @@
 // A setup that installs node_modules, over 20 trials. The packages are local, so that the baseline
 // pays for no download.
-import { exec, execSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import pLimit from "p-limit";
 import { comparing, SOLVES, taskRepository } from "../support/comparison";
 import { folderWith, writeFiles } from "../support/repository";
 import { timed, type Figure, type Size } from "./figure";
@@ -12,6 +10,7 @@ import { sourceText } from "./repository";
 const PACKAGES = { small: 10, usual: 100, large: 1000 };
 const FILES_EACH = 50;
 const SETUP = "npm ci";
+const CHECK = `node -e "require('package-0')"`;
 
 export async function measure(size: Size): Promise<Figure[]> {
   Object.assign(process.env, {
@@ -19,37 +18,21 @@ export async function measure(size: Size): Promise<Figure[]> {
     npm_config_offline: "true",
     npm_config_audit: "false",
   });
-  const { root, run, git } = projectWith(PACKAGES[size]);
-
-  const flags = [
-    "--trials",
-    "10",
-    "--jobs",
-    "2",
-    "--setup",
-    SETUP,
-    "--check",
-    `node -e "require('package-0')"`,
-  ];
-  const ours = await timed(async () => {
-    const { json, stderr } = await run(
-      ...comparing({ models: { a: SOLVES, b: SOLVES } }, ...flags).args,
-    );
-    if (json?.trials.filter(({ grade }) => grade?.passed).length !== 20) throw new Error(stderr);
-  });
-
-  const twoAtOnce = pLimit(2);
-  const install = async () => {
-    const cwd = folderWith();
-    git("clone", "--quiet", root, cwd);
-    await promisify(exec)(`${SETUP} && rm -rf node_modules`, { cwd });
-  };
-  const baseline = await timed(() =>
-    Promise.all(Array.from({ length: 20 }, () => twoAtOnce(install))),
-  );
+  const { run } = projectWith(PACKAGES[size]);
+  const compareWith = (setup: string) =>
+    timed(async () => {
+      const flags = ["--trials", "10", "--jobs", "2", "--setup", setup, "--check", CHECK];
+      const { json, stderr } = await run(
+        ...comparing({ models: { a: SOLVES, b: SOLVES } }, ...flags).args,
+      );
+      if (json?.trials.filter(({ grade }) => grade?.passed).length !== 20) throw new Error(stderr);
+    });
+  const ours = await compareWith(SETUP);
+  // A command that does more than install is never cloned.
+  const baseline = await compareWith(`${SETUP} && exit 0`);
 
   const files = (PACKAGES[size] * FILES_EACH).toLocaleString("en");
-  const baselineName = `\`${SETUP}\` in each of 20 checkouts, 2 at once, with no agent or check`;
+  const baselineName = `the same comparison with \`${SETUP}\` run in every trial`;
   return [
     {
       work: `20 trials with ${files} files in node_modules`,
