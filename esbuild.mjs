@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
@@ -10,7 +10,6 @@ const dist = join(root, "dist");
 /** Each of these is a process of its own, or is loaded by the extension host. */
 const PROGRAMS = {
   extension: "src/extension/activate.ts",
-  commands: "src/extension/commands.ts",
   cli: "src/cli/main.ts",
   worker: "src/worker/main.ts",
   watchdog: "src/platform/process/watchdog.ts",
@@ -31,27 +30,22 @@ const SPLIT = {
   write: false,
   format: "esm",
   splitting: true,
-  chunkNames: "shared-[hash]",
+  chunkNames: "shared-[name]-[hash]",
 };
 
 export async function buildAll() {
   const files = (await Promise.all([programs(), pages(), manifestSchema(), sqlite()])).flat();
   await mkdir(join(dist, "webview"), { recursive: true });
-  for (const { path, contents } of files.sort(
-    (a, b) => b.path.includes("shared-") - a.path.includes("shared-"),
-  )) {
-    await writeFileAtomic(path, contents, {
-      fsync: false,
-      mode: basename(path) === "cli.js" ? 0o755 : 0o644,
-    });
+  for (const { path, contents } of files) {
+    const mode = basename(path) === "cli.js" ? 0o755 : 0o644;
+    // A comparison may be running from this folder.
+    await writeFileAtomic(path, contents, { fsync: false, mode });
   }
+  const written = new Set([join(dist, "webview"), ...files.map(({ path }) => path)]);
   for (const name of await readdir(dist, { recursive: true })) {
-    const path = join(dist, name);
-    if (!name.includes("shared-") || files.some((file) => file.path === path)) continue;
-    if (Date.now() - (await stat(path).catch(() => ({ mtimeMs: 0 }))).mtimeMs > 240_000)
-      await rm(path, { force: true });
+    if (!written.has(join(dist, name)))
+      await rm(join(dist, name), { recursive: true, force: true });
   }
-  return true;
 }
 
 /** esbuild splits only ES modules, and the extension host loads CommonJS. */

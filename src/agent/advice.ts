@@ -1,10 +1,9 @@
 // What this agent would make of a comparison, said before any of it is paid for.
 import { freshLanes, type Definition, type FreshLane } from "../evidence/definition";
 import type { AgentOffer } from "../evidence/report";
-import { notOffered, offers } from "./options";
+import { modeFor, notOffered, offers } from "./offered";
 import { KNOWN_AGENTS, quirksOf } from "./quirks";
 import type { Quirks } from "./quirks/quirks";
-import { modeFor } from "./settings";
 
 export interface Advice {
   /** Each of these would leave a lane's trials unjudged. */

@@ -102,16 +102,3 @@ function holderOf(role: string, all: ConfigOption[]): ConfigOption | undefined {
 function choice(value: string, label?: string | null) {
   return { value, label: label ?? value };
 }
-
-export function offers(option: OfferedOption | undefined, value: string): boolean {
-  return option?.choices.some((choice) => choice.value === value) ?? false;
-}
-
-/** A sentence that says what the agent has in place of `id` set to `value`. */
-export function notOffered(title: string, all: OfferedOption[], id: string, value: string): string {
-  const option = all.find((candidate) => candidate.id === id);
-  const others = option ? option.choices.map((choice) => choice.value) : all.map((o) => o.id);
-  const missing = option ? `the ${id} "${value}"` : `the option "${id}"`;
-  const fix = others.length > 0 ? `Choose from: ${others.join(", ")}.` : "Leave it out.";
-  return `${title} does not offer ${missing}. ${fix}`;
-}

@@ -6,7 +6,6 @@ import { unlessAborted } from "../platform/process/within";
 import { connect, openSession, startupLimitMs, type Connection } from "./connection";
 import { endingOfError } from "./endings";
 import { sessionOptions, type SessionOptions } from "./options";
-import { quirksOf } from "./quirks";
 import type { Quirks } from "./quirks/quirks";
 import { redactValue } from "./redaction";
 import type { SessionRequest } from "./session";
@@ -52,11 +51,6 @@ export async function runSession(request: SessionRequest): Promise<AgentReport> 
   await progress.agent?.end().catch((error: unknown) => (ending = endingOfError(error)));
   transcript.flush();
   return redactValue(reportOf(session, progress, ending), request.redact);
-}
-
-/** Tells the changes that an agent's program makes by itself from its work. */
-export function byproductRuleOf(agentName: string): Quirks["isByproduct"] {
-  return quirksOf(agentName).isByproduct;
 }
 
 async function converse(session: Session, progress: Progress): Promise<Ending> {

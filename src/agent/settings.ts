@@ -1,10 +1,10 @@
 // Sets what a lane asks for and makes sure that the agent took it. A trial that ran under another
 // model than its lane names would be evidence for the wrong side.
 import { RequestError } from "@agentclientprotocol/sdk";
-import type { PermissionPolicy } from "../evidence/permissions";
-import type { OfferedOption, Setting } from "../evidence/report";
+import type { Setting } from "../evidence/report";
 import { endingOfError, isSignInError } from "./endings";
-import { notOffered, offers, type SessionOptions } from "./options";
+import { modeFor, notOffered, offers } from "./offered";
+import type { SessionOptions } from "./options";
 import type { Quirks } from "./quirks/quirks";
 import { usageByModel, type PromptAnswer } from "./responses";
 import type { SessionRequest } from "./session";
@@ -48,11 +48,6 @@ export async function applySettings(
     return { ...setting, basis: setting.observed === undefined ? "accepted" : "read-back" };
   });
   return { settings, refusal: [...refusals.values()][0] };
-}
-
-/** The agent's mode that gives `policy`, if it offers one that is known to. */
-export function modeFor(policy: PermissionPolicy, mode: OfferedOption | undefined, quirks: Quirks) {
-  return quirks.modes?.[policy].find((id) => offers(mode, id));
 }
 
 /** Looks again after the turn: an agent may have fallen back to another model on the way. */

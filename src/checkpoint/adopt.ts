@@ -79,7 +79,7 @@ export async function branchFromResult(
     if (merged.conflicts.length > 0) {
       throw new InputError(
         `The trial builds on your uncommitted work in ${merged.conflicts.join(", ")}. ` +
-          "Include that work in the branch (--with-uncommitted), or apply the trial to the working tree.",
+          "Include that work in the branch, or apply the trial to the working tree.",
       );
     }
     tree = merged.tree;

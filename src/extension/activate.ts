@@ -1,10 +1,13 @@
-// The entry point only registers. All else is in a second bundle, which loads on first use.
-import { createRequire } from "node:module";
+// The entry point only registers. All else loads on first use.
+import { setImmediate as breathe } from "node:timers/promises";
 import * as vscode from "vscode";
+import type { HistoryAdapter } from "../history/adapter";
 import type { Forkpoint } from "./commands";
 import type { Node } from "./results/nodes";
 
-type Api = Pick<Forkpoint, "addHistoryAdapter">;
+interface Api {
+  addHistoryAdapter(adapter: HistoryAdapter): Promise<vscode.Disposable>;
+}
 
 interface PackageJson {
   contributes: { commands: { command: string }[] };
@@ -20,31 +23,32 @@ export function activate(extension: vscode.ExtensionContext): Api {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: treeChanged.event,
-      getChildren: (node) => load().tree.childrenOf(node),
-      getTreeItem: (node) => load().tree.itemOf(node),
+      getChildren: async (node) => (await load()).tree.childrenOf(node),
+      getTreeItem: async (node) => (await load()).tree.itemOf(node),
     },
   });
-  let loaded: Forkpoint | undefined;
-  const load = (): Forkpoint => {
-    const bundle = createRequire(__filename)("./commands.js") as typeof import("./commands");
-    return (loaded ??= bundle.start(extension, view, treeChanged));
-  };
+  let loaded: Promise<Forkpoint> | undefined;
+  const load = () =>
+    (loaded ??= loadCommands().then(({ start }) => start(extension, view, treeChanged)));
 
   const { commands } = (extension.extension.packageJSON as PackageJson).contributes;
   extension.subscriptions.push(
     treeChanged,
     view,
     ...commands.map(({ command }) =>
-      vscode.commands.registerCommand(command, (...args: unknown[]) => load().run(command, args)),
+      vscode.commands.registerCommand(command, async (...args: unknown[]) =>
+        (await load()).run(command, args),
+      ),
     ),
     ...PANELS.map((viewType) =>
       vscode.window.registerWebviewPanelSerializer(viewType, {
-        deserializeWebviewPanel: (panel, state) => load().restore(viewType, panel, state),
+        deserializeWebviewPanel: async (panel, state) =>
+          (await load()).restore(viewType, panel, state),
       }),
     ),
     vscode.workspace.registerFileSystemProvider(
       "forkpoint",
-      readOnlyFiles((uri) => load().readFile(uri)),
+      readOnlyFiles(async (uri) => (await load()).readFile(uri)),
       { isReadonly: true, isCaseSensitive: true },
     ),
   );
@@ -53,11 +57,27 @@ export function activate(extension: vscode.ExtensionContext): Api {
   for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
     const request = vscode.Uri.joinPath(uri, ".git/forkpoint/show");
     vscode.workspace.fs.stat(request).then(
-      () => load().showRequested(uri.fsPath, request.fsPath),
+      async () => (await load()).showRequested(uri.fsPath, request.fsPath),
       () => undefined,
     );
   }
-  return { addHistoryAdapter: (adapter) => load().addHistoryAdapter(adapter) };
+  return { addHistoryAdapter: async (adapter) => (await load()).addHistoryAdapter(adapter) };
+}
+
+/** Evaluated at once, the code would stall every extension. So its large parts come one by one. */
+async function loadCommands() {
+  const parts = [
+    () => import("../evidence/problems"),
+    () => import("../platform/documents"),
+    () => import("../store/comparisons"),
+    () => import("../evidence/compare-set"),
+    () => import("../agent/presets"),
+    () => import("../checkpoint/open"),
+    () => import("../history/adapters"),
+    () => import("../runner/draft"),
+  ];
+  for (const load of parts) await breathe(await load());
+  return import("./commands");
 }
 
 function readOnlyFiles(

@@ -1,10 +1,11 @@
 // Choosing the agent, checking it, and leading the user to its own way of signing in.
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { quote } from "shell-quote";
 import * as vscode from "vscode";
 import { installedPresets, launchOf, locateAgent, PRESETS, type Preset } from "../agent/presets";
-import { checkAgent as healthOf, describeHealth, SignInError } from "../agent/probe";
+import type { AgentLaunch } from "../agent/session";
 import { messageOf } from "../platform/errors";
+import { startJob } from "../worker/client";
 import type { Context } from "./context";
 import { offer, plainText } from "./notices";
 import { readAgent, requireLaunch, writeAgent } from "./settings";
@@ -25,16 +26,17 @@ export async function checkAgent(context: Context): Promise<void> {
   const launch = await requireLaunch();
   if (!launch) return;
   const progress = { location: vscode.ProgressLocation.Notification, title: "Checking the agent" };
-  const health = await vscode.window.withProgress(progress, () => healthOf(launch));
-  const lines = describeHealth(health);
+  const {
+    lines,
+    problem,
+    signInArgv: argv,
+  } = await vscode.window.withProgress(progress, () => startCheck(launch).done);
   for (const line of lines) context.log.info(line);
 
-  const { problem } = health;
-  const argv = problem instanceof SignInError ? problem.argv : undefined;
   const detail = { modal: true, detail: lines.slice(0, -1).join("\n") };
   const pressed = problem
     ? await vscode.window.showWarningMessage(
-        plainText(problem.message),
+        plainText(problem),
         detail,
         argv ? "Sign In" : "Select Agent",
       )
@@ -43,6 +45,11 @@ export async function checkAgent(context: Context): Promise<void> {
   if (!argv) return selectAgent(context);
   await signIn(argv);
   await checkAgent(context);
+}
+
+/** In a worker, since loading the ACP library would stall the extension host. */
+export function startCheck(launch: AgentLaunch) {
+  return startJob(tmpdir(), "checkAgent", launch);
 }
 
 /** Runs the agent's own sign-in in a terminal, with no shell between, and waits for it to end. */

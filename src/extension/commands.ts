@@ -1,4 +1,4 @@
-// Every command in one table, and the rest of what activate.ts hands on. This is the second bundle.
+// Every command in one table, and the rest of what activate.ts hands on.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { HistoryAdapter } from "../history/adapter";

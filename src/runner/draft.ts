@@ -14,7 +14,7 @@ import type { Bundle } from "../platform/bundle";
 import { digest } from "../platform/digest";
 import { checked, refuseLargerThan } from "../platform/documents";
 import { InputError } from "../platform/errors";
-import { adviceOn } from "./agent";
+import { adviceOn } from "./admission";
 import { definitionOf, type CheckpointView } from "./definition";
 import { requestOf, type Experiment } from "./experiment";
 import { lockExperiment, type LockOptions } from "./lock";

@@ -9,7 +9,7 @@ import { digest } from "../platform/digest";
 import { createJournal } from "../store/journal";
 import { LOCKED, writeLock } from "../store/locks";
 import { newExperimentId, referenceFile } from "../store/store";
-import { admit } from "./agent";
+import { admit } from "./admission";
 import { concealedPaths } from "./concealment";
 import { definitionOf } from "./definition";
 import { loadExperiment, type Experiment } from "./experiment";

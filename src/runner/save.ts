@@ -1,4 +1,4 @@
-import { byproductRuleOf } from "../agent/run-session";
+import { quirksOf } from "../agent/quirks";
 import type { Abandoned } from "../checkpoint/adapter";
 import type { Attempt } from "../evidence/comparison";
 import type { Result } from "../evidence/log";
@@ -17,7 +17,7 @@ export async function saveWork(
 ): Promise<Result> {
   const { experimentId, agent } = journal.comparison;
   const ref = resultRef(experimentId, laneId, trial);
-  const isByproduct = agent && byproductRuleOf(agent.name);
+  const isByproduct = agent && quirksOf(agent.name).isByproduct;
   const { patch, ...capture } = await workspace.capture({ ref, isByproduct });
   // Latin-1 maps each byte to one character and back, so files in any encoding stay intact.
   const redacted = Buffer.from(redact(Buffer.from(patch).toString("latin1")), "latin1");

@@ -5,7 +5,7 @@ import type { Definition } from "../evidence/definition";
 import type { AgentOffer } from "../evidence/report";
 import { digestOfValue } from "../platform/digest";
 import { InputError } from "../platform/errors";
-import { admit } from "../runner/agent";
+import { admit } from "../runner/admission";
 import { concealedPaths } from "../runner/concealment";
 import type { Control } from "../runner/control";
 import { definitionOf } from "../runner/definition";

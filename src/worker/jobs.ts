@@ -1,9 +1,13 @@
 // The long work that the editor hands to a process of its own. Inputs and outputs are JSON.
+import { checkAgent, describeHealth, SignInError } from "../agent/probe";
+import type { AgentLaunch } from "../agent/session";
 import type { Draft } from "../evidence/draft";
 import type { Grading } from "../evidence/grade";
+import type { AgentOffer } from "../evidence/report";
 import { messageOf } from "../platform/errors";
 import { tryChecks } from "../runner/checks";
 import type { Control } from "../runner/control";
+import { lockDraft } from "../runner/draft";
 import { spoolSession } from "../runner/observed";
 import { openProject, type Project } from "../runner/project";
 import { recoverAll } from "../runner/recovery";
@@ -27,6 +31,15 @@ interface SuiteInput extends Pick<RunOptions, "launch" | "offer" | "prices" | "j
 }
 
 export const JOBS = {
+  async checkAgent(launch: AgentLaunch, { signal }: Control) {
+    const health = await checkAgent(launch, { signal });
+    const { offer, problem } = health;
+    const signInArgv = problem instanceof SignInError ? problem.argv : undefined;
+    return { offer, lines: describeHealth(health), problem: problem?.message, signInArgv };
+  },
+  lock: inProject((project, { draft, offer }: { draft: Draft; offer: AgentOffer }) =>
+    lockDraft(project, draft, { offer }),
+  ),
   run: inProject((project, { experimentId, ...options }: RunInput, control) =>
     runComparison(project, experimentId, { ...options, control }),
   ),

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { adviceFor } from "../../src/agent/advice";
 import { probeAgent } from "../../src/agent/probe";
-import { byproductRuleOf } from "../../src/agent/run-session";
+import { quirksOf } from "../../src/agent/quirks";
 import { AGENTS, openingOf, replaying } from "./replay";
 
 const offers = { unknown: { name: "newcomer", title: "Newcomer", options: [] } };
@@ -102,6 +102,6 @@ test.each([
   "under %s, %s going from %j to %j is the program's doing: %s",
   (name, path, before, after, is) => {
     const bytes = (text?: string) => (text === undefined ? undefined : Buffer.from(text));
-    expect(byproductRuleOf(name)(path, bytes(before), bytes(after))).toBe(is);
+    expect(quirksOf(name).isByproduct(path, bytes(before), bytes(after))).toBe(is);
   },
 );

@@ -1,6 +1,5 @@
 // Keeps a Builder told of what its agent offers, also when the user picks another or signs in.
 import * as vscode from "vscode";
-import { probeAgent, SignInError } from "../../agent/probe";
 import type { AgentLaunch } from "../../agent/session";
 import { demoLaunch } from "../../demo/demo";
 import type { AgentOffer } from "../../evidence/report";
@@ -8,7 +7,7 @@ import { messageOf } from "../../platform/errors";
 import type { BuilderPlace, BuilderStatus, FromBuilder } from "../../protocol/builder";
 import type { Project } from "../../runner/project";
 import { readComparison } from "../../store/comparisons";
-import { signIn } from "../agents";
+import { signIn, startCheck } from "../agents";
 import { isDemo } from "../runs";
 import { readLaunch } from "../settings";
 
@@ -17,7 +16,7 @@ type Action = Extract<FromBuilder, { type: "agent" }>["action"];
 export class AgentWatch implements vscode.Disposable {
   /** Absent until a probe has succeeded. */
   ready?: { launch: AgentLaunch; offer: AgentOffer };
-  private refusal?: SignInError;
+  private signInArgv?: string[];
   private probing = new AbortController();
   private hasUserChosen = false;
   private readonly settings = vscode.workspace.onDidChangeConfiguration((event) => {
@@ -35,7 +34,7 @@ export class AgentWatch implements vscode.Disposable {
   async probe(): Promise<void> {
     this.probing.abort();
     const { signal } = (this.probing = new AbortController());
-    this.ready = undefined;
+    this.ready = this.signInArgv = undefined;
     this.onChange({ state: "probing" });
     try {
       const launch = await this.launch();
@@ -43,21 +42,24 @@ export class AgentWatch implements vscode.Disposable {
         this.onChange({ state: "none" });
         return;
       }
-      const offer = await probeAgent(launch, { signal });
+      const check = startCheck(launch);
+      signal.addEventListener("abort", () => check.cancel());
+      const { offer, problem, signInArgv } = await check.done;
       signal.throwIfAborted();
+      this.signInArgv = signInArgv;
+      if (problem || !offer) throw new Error(problem);
       this.ready = { launch, offer };
       this.onChange({ state: "ready", offer });
     } catch (error) {
       if (signal.aborted) return;
-      this.refusal = error instanceof SignInError ? error : undefined;
-      const canSignIn = this.refusal?.argv !== undefined;
+      const canSignIn = this.signInArgv !== undefined;
       this.onChange({ state: "failed", message: messageOf(error), canSignIn });
     }
   }
 
   async act(action: Action): Promise<void> {
     if (action === "select") return vscode.commands.executeCommand("forkpoint.selectAgent");
-    if (action === "sign-in" && this.refusal?.argv) await signIn(this.refusal.argv);
+    if (action === "sign-in" && this.signInArgv) await signIn(this.signInArgv);
     await this.probe();
   }
 

@@ -152,8 +152,11 @@ export class BuilderSession implements vscode.Disposable {
     this.show({ lock: { state: "locking" } });
     let experimentId: string;
     try {
-      const options = { history: this.sources.adapters(), offer: agent.offer };
-      experimentId = await lockDraft(project, draft, options);
+      const { offer } = agent;
+      // History adapters, which other extensions can add, exist only in this process.
+      experimentId = await (draft.reference
+        ? lockDraft(project, draft, { history: this.sources.adapters(), offer })
+        : startJob(project.repository.root, "lock", { draft, offer }).done);
     } catch (error) {
       this.isLocking = false;
       this.show({ lock: this.failure(error) });

@@ -1,6 +1,5 @@
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import { probeAgent } from "../../agent/probe";
 import { SUITE_SUFFIX } from "../../evidence/suite-files";
 import { InputError } from "../../platform/errors";
 import type { SuiteTarget } from "../../protocol/suite";
@@ -8,6 +7,7 @@ import type { Project } from "../../runner/project";
 import { DEFAULT_SUITE_FILE, readSuite } from "../../suite/file";
 import { deleteSuiteRun, listSuiteRuns, readSuiteRun } from "../../suite/runs";
 import { saveAsTask } from "../../suite/save";
+import { startCheck } from "../agents";
 import type { Command, Context } from "../context";
 import { runJob } from "../jobs";
 import { offer, plainText } from "../notices";
@@ -44,7 +44,11 @@ async function run(context: Context, file?: vscode.Uri): Promise<void> {
     location: vscode.ProgressLocation.Window,
     title: "Asking the agent what it offers",
   };
-  const offered = await vscode.window.withProgress(progress, () => probeAgent(launch, {}));
+  const { offer: offered, problem } = await vscode.window.withProgress(
+    progress,
+    () => startCheck(launch).done,
+  );
+  if (problem || !offered) throw new InputError(problem);
   const design = await askDesign(offered);
   const input = design && { path, design, offer: offered };
   const locked = input && (await runJob(project, "Locking the suite", "lockSuite", input));
