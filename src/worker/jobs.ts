@@ -31,7 +31,7 @@ interface SuiteInput extends Pick<RunOptions, "launch" | "offer" | "prices" | "j
 }
 
 export const JOBS = {
-  async checkAgent(launch: AgentLaunch, { signal }: Control) {
+  checkAgent: async (launch: AgentLaunch, { signal }: Control) => {
     const health = await checkAgent(launch, { signal });
     const { offer, problem } = health;
     const signInArgv = problem instanceof SignInError ? problem.argv : undefined;
