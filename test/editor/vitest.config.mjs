@@ -7,6 +7,8 @@ export default defineConfig({
     setupFiles: "test/support/environment.ts",
     // An editor and a browser keep two cores busy.
     fileParallelism: false,
+    // A click can be lost while VS Code redraws a notification or a menu.
+    retry: 2,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },

@@ -71,6 +71,19 @@ test("a manifest runs, with a recorded run beside its fresh ones", async () => {
   ]);
 });
 
+test("`checkpoint` writes a plan without copied files, pins it, and overwrites nothing", async () => {
+  const { run, write, git } = taskRepository();
+  write({ "notes.txt": "uncommitted", ".env": "secret" });
+  const file = join(folderWith(), "plan.json");
+  const { stdout } = await run("checkpoint", file, "--copy", ".env");
+
+  expect(JSON.parse(stdout)).toEqual({ plan: file, digest: digest(readFileSync(file)) });
+  git("gc", "--prune=now");
+  const { working } = JSON.parse(readFileSync(file, "utf8")).dirty;
+  expect(git("diff", "--name-only", "HEAD", working)).toBe("notes.txt");
+  expect((await run("checkpoint", file)).code).toBe(2);
+});
+
 test("a manifest saved with a BOM, CRLF, comments and trailing commas gives the same lock", async () => {
   const { project, path, folder } = await experiment();
   const clean = await readComparison(project.store, await lockManifest(project, path));
