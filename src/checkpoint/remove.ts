@@ -1,8 +1,5 @@
-// The calls are synchronous, which takes a third of the processor time, and pause now and then.
-import { chmodSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
-import { lstat, rm } from "node:fs/promises";
+import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { sep } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
 import { hasCode, ifPresent } from "../platform/errors";
 
 /** Removes a file or folder, read-only parts included. A link is removed, and never followed. */
@@ -17,17 +14,20 @@ export async function removeTree(path: string): Promise<void> {
 }
 
 const SEPARATOR = Buffer.from(sep);
-const FILES_PER_BREATH = 500;
 
-/** Paths are bytes, since a name need not be text. */
+/**
+ * Many at once, since the disk can make each removal wait. Paths are bytes, since a name need not
+ * be text.
+ */
 async function removeFolder(folder: Buffer): Promise<void> {
-  chmodSync(folder, 0o700);
-  const entries = readdirSync(folder, { withFileTypes: true, encoding: "latin1" });
-  for (const [index, entry] of entries.entries()) {
-    if (index % FILES_PER_BREATH === 0) await breathe();
+  await chmod(folder, 0o700);
+  const entries = await readdir(folder, { withFileTypes: true, encoding: "latin1" });
+  const removals = entries.map((entry) => {
     const path = Buffer.concat([folder, SEPARATOR, Buffer.from(entry.name, "latin1")]);
-    if (entry.isDirectory()) await removeFolder(path);
-    else unlinkSync(path);
-  }
-  rmdirSync(folder);
+    return entry.isDirectory() ? removeFolder(path) : unlink(path);
+  });
+  // None may still be under way when a failure is reported.
+  await Promise.allSettled(removals);
+  await Promise.all(removals);
+  await rmdir(folder);
 }
