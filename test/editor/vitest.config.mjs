@@ -7,7 +7,7 @@ export default defineConfig({
     setupFiles: "test/support/environment.ts",
     // An editor and a browser keep two cores busy.
     fileParallelism: false,
-    // A click can be lost while VS Code redraws a notification or a menu.
+    // Clicks in a live editor race with its redrawing.
     retry: 2,
     testTimeout: 180_000,
     hookTimeout: 180_000,
