@@ -1,10 +1,11 @@
 // Results go to stdout, and all else to stderr.
+import { isatty } from "node:tty";
 import { stripVTControlCharacters } from "node:util";
 import { createColors, isColorSupported } from "picocolors";
 
 export const EXIT = { noResult: 1, badInput: 2, failOn: 3 };
 
-export const colors = createColors(isColorSupported && process.stdout.isTTY);
+export const colors = createColors(isColorSupported && isatty(process.stdout.fd));
 
 export function tell(text: string): void {
   process.stderr.write(`${plain(text)}\n`);

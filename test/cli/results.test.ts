@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { promptsOf } from "../support/agent";
-import { forkpoint } from "../support/cli";
+import { forkpoint, startForkpoint } from "../support/cli";
 import {
   CHECK,
   comparing,
@@ -120,6 +120,14 @@ test("an agent's text cannot steer the terminal", async () => {
     join(store, json.trials[0].artifactDirectory, "trajectory.jsonl"),
   );
   expect(stdout).toContain("echo");
+  expect(stdout).not.toContain("\u001b");
+});
+
+test.each(["CI", "FORCE_COLOR"])("piped output has no colour where %s is set", async (name) => {
+  const { root } = await finished({ a: SOLVES, b: MISSES });
+  const env = { ...process.env, NO_COLOR: undefined, [name]: "true" };
+  const { stdout } = await startForkpoint(root, ["show", "last"], env).finished;
+  expect(stdout).toContain("baseline");
   expect(stdout).not.toContain("\u001b");
 });
 
