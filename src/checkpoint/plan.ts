@@ -10,8 +10,8 @@ import { sha256 } from "../platform/digest";
 import { ifPresent } from "../platform/errors";
 import type { Repository } from "../platform/git/repository";
 import { resolveCommit, uncommittedPaths } from "../platform/git/revisions";
-import { git, gitFields } from "../platform/git/run";
-import { entriesChanged, patchBetween } from "../platform/git/trees";
+import { gitFields } from "../platform/git/run";
+import { entriesChanged, patchBetween, treeOf } from "../platform/git/trees";
 import { commitTree, dateOf } from "./git/commits";
 import { filesToCopy } from "./git/copies";
 import { refuseMerge, snapshot } from "./git/snapshot";
@@ -50,7 +50,7 @@ export async function planOf(
   copy: string[] = [],
 ): Promise<Uint8Array> {
   const commit = await resolveCommit(repository, at ?? "HEAD");
-  const tree = await git(repository, ["rev-parse", `${commit}^{tree}`]);
+  const tree = await treeOf(repository, commit);
   const plan: GitPlan = { schemaVersion: "git-checkpoint.v1", commit, tree };
   if (at !== undefined) return jsonFile(plan).content;
   return jsonFile({ ...plan, ...(await uncommittedWork(repository, plan, copy)) }).content;

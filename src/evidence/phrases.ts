@@ -1,8 +1,11 @@
 // How figures read, so that every view and export words them alike.
-const LIST = new Intl.ListFormat("en-GB");
+
+/** Made on first use, since loading a locale takes as long as loading the program. */
+let list: Intl.ListFormat | undefined;
 
 export function listOf(items: readonly string[]): string {
-  return LIST.format(items);
+  list ??= new Intl.ListFormat("en-GB");
+  return list.format(items);
 }
 
 /** "1 trial", "2 trials". */

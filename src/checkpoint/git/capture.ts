@@ -8,7 +8,7 @@ import { parseDocument } from "../../platform/documents";
 import { ifPresent } from "../../platform/errors";
 import { updateRefs } from "../../platform/git/refs";
 import type { Repository } from "../../platform/git/repository";
-import { git, GitError, type GitPlace } from "../../platform/git/run";
+import { GitError, type GitPlace } from "../../platform/git/run";
 import {
   changesBetween,
   entriesChanged,
@@ -20,17 +20,9 @@ import {
 } from "../../platform/git/trees";
 import { liesAtAny } from "../../platform/paths";
 import type { Abandoned, Capture, CaptureOptions } from "../adapter";
-import {
-  commitTree,
-  copyIndex,
-  dateOf,
-  replay,
-  sendObjects,
-  sideOf,
-  treeWith,
-  withSpareIndex,
-} from "./commits";
-import { stageChanges } from "./staging";
+import { commitTree, dateOf, replay, sendObjects, withIndex } from "./commits";
+import { sideOf, treeWith } from "./edit-tree";
+import { changesOnDisk } from "./staging";
 import { objectsOf } from "./starts";
 
 /** All that any process needs to capture a workspace. A handle is the path of one of these. */
@@ -38,6 +30,7 @@ export const Lease = Type.Object({
   schemaVersion: Type.Literal("forkpoint-lease.v1"),
   root: Type.String(),
   base: Type.String(),
+  baseTree: Type.String(),
   /** The index and the tree of the workspace as the agent found it. */
   index: Type.String(),
   tree: Type.String(),
@@ -72,6 +65,8 @@ export function controlOf(repository: Repository, scratch: string, root: string)
       "core.checkStat=default",
       "core.trustctime=true",
       "checkout.workers=0",
+      // What is written here is scratch. A result is written by the user's repository itself.
+      "core.fsync=none",
     ],
   };
 }
@@ -99,10 +94,7 @@ export async function capture(
 ): Promise<Capture> {
   for (let attempt = 1; ; attempt++) {
     try {
-      const { base, tree, withheld } = await withSpareIndex(control, async (place, index) => {
-        await copyIndex(lease.index, index);
-        return workIn(place, lease, isByproduct);
-      });
+      const { base, tree, withheld } = await workIn(control, lease, isByproduct);
       // Looks at work in progress share one date, so that repeating them adds no commits.
       const date = ref ? undefined : await dateOf(control, base);
       const commit = await commitTree(control, tree, [base], "The agent's work", date);
@@ -122,29 +114,30 @@ export async function capture(
 }
 
 async function workIn(place: GitPlace, lease: Lease, isByproduct: CaptureOptions["isByproduct"]) {
-  await stageChanges(place, { except: lease.ignored, exclude: lease.exclude });
-  const after = await git(place, ["write-tree"]);
-  const changes = await entriesChanged(place, lease.tree, after);
+  const staging = { except: lease.ignored, exclude: lease.exclude };
+  const changes = await changesOnDisk(withIndex(place, lease.index), staging);
   const work = await agentsWork(place, lease, changes, isByproduct);
   const withheld = changes.map(({ path }) => path).filter((path) => !work.has(path));
-  const base = await baseFor(place, lease, [...work.keys()]);
-  const extras = [withheld, lease.foreign, lease.prepared, lease.submodules];
-  const isPlain = extras.every(({ length }) => length === 0);
-  return { base, withheld, tree: isPlain ? after : await treeWith(place, base, work) };
+  const { base, baseTree } = await baseFor(place, lease, [...work.keys()]);
+  return { base, withheld, tree: await treeWith(place, baseTree, work) };
 }
 
 /**
  * A commit cannot hold a change inside a submodule. So work there is laid on a child of the
  * checkpoint that has those submodules as ordinary files.
  */
-async function baseFor(place: GitPlace, lease: Lease, paths: string[]): Promise<string> {
-  const { base, submodules, expanded } = lease;
+async function baseFor(place: GitPlace, lease: Lease, paths: string[]) {
+  const { base, baseTree, submodules, expanded } = lease;
   const entered = submodules.filter((folder) => paths.some((path) => liesAtAny([folder], path)));
-  if (entered.length === 0) return base;
+  if (entered.length === 0) return { base, baseTree };
   const expansion = await entriesChanged(place, base, expanded);
   const files = expansion.filter(({ path }) => liesAtAny(entered, path));
-  const tree = await treeWith(place, base, sideOf(files, "after"));
-  return commitTree(place, tree, [base], "Submodules as files", await dateOf(place, base));
+  const tree = await treeWith(place, baseTree, sideOf(files, "after"));
+  const date = await dateOf(place, base);
+  return {
+    base: await commitTree(place, tree, [base], "Submodules as files", date),
+    baseTree: tree,
+  };
 }
 
 async function agentsWork(

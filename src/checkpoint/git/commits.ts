@@ -3,8 +3,9 @@ import { randomUUID } from "node:crypto";
 import { copyFile, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fieldsInput, git, gitFields, gitPipe, type GitPlace } from "../../platform/git/run";
+import { git, gitFields, gitPipe, type GitPlace } from "../../platform/git/run";
 import { entryAt, MODE, type Entry, type EntryChange } from "../../platform/git/trees";
+import { treeWith } from "./edit-tree";
 
 const WHO = { NAME: "Forkpoint", EMAIL: "forkpoint@localhost" };
 
@@ -47,27 +48,6 @@ export async function copyIndex(from: string, to: string): Promise<void> {
   await utimes(to, atime, Math.floor(mtimeMs / 1000));
 }
 
-/**
- * The tree of `from` with these entries set, built in `place`'s index. An entry with the absent
- * mode removes its path.
- */
-export async function treeWith(
-  place: GitPlace,
-  from: string | undefined,
-  entries: Iterable<[string, Entry]>,
-): Promise<string> {
-  await git(place, ["read-tree", from ?? "--empty"]);
-  const input = fieldsInput(
-    Array.from(entries, ([path, { mode, id }]) => `${mode} ${id}\t${path}`),
-  );
-  if (input) await git(place, ["update-index", "-z", "--index-info"], { input });
-  return git(place, ["write-tree"]);
-}
-
-export function sideOf(changes: EntryChange[], side: "before" | "after"): [string, Entry][] {
-  return changes.map((change) => [change.path, change[side]]);
-}
-
 /** Gives `to` all that these revisions reach, as `rev-list --objects` reads them. */
 export function sendObjects(from: GitPlace, to: GitPlace, revisions: string[]): Promise<void> {
   const pack = ["pack-objects", "--revs", "--stdout", "--quiet", "--window=0"];
@@ -75,10 +55,6 @@ export function sendObjects(from: GitPlace, to: GitPlace, revisions: string[]): 
     [from, pack, { input: `${revisions.join("\n")}\n` }],
     [to, ["unpack-objects", "-q"]],
   );
-}
-
-export function absent({ id }: Pick<Entry, "id">): Entry {
-  return { mode: MODE.absent, id: "0".repeat(id.length) };
 }
 
 /** Runs `work` with an index of its own, which does not exist yet. */

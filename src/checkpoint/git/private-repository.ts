@@ -6,6 +6,7 @@ import { textFile, writeBundle, type Bundle } from "../../platform/bundle";
 import { ifPresent } from "../../platform/errors";
 import type { Repository } from "../../platform/git/repository";
 import { gitFields } from "../../platform/git/run";
+import { quoted } from "../../platform/git/text";
 import { copyIndex } from "./commits";
 import type { History } from "./starts";
 
@@ -63,7 +64,6 @@ export async function writePrivateRepository(
 }
 
 function configLines([key = "", value = "true"]: string[]): string {
-  const quoted = (text: string) => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
   const [section = "", ...rest] = key.split(".");
   const name = rest.pop() ?? "";
   return `[${section}${rest.length > 0 ? ` ${quoted(rest.join("."))}` : ""}]\n\t${name} = ${quoted(value)}\n`;

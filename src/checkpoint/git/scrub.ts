@@ -11,7 +11,7 @@ export interface Seal {
   /** By the file system's own clock. No program can set a change time back. */
   time: number;
   /** By path below the root, each with a leading slash. The root itself is "". */
-  folders: Map<string, { inode: number; mode: number; files: string[] }>;
+  folders: Map<string, { inode: number; mode: number; files: string[]; inner: string[] }>;
 }
 
 interface Damage {
@@ -34,14 +34,13 @@ export async function foldersOf(root: string): Promise<Seal["folders"]> {
   const paths = [""];
   for (const path of paths) {
     const { ino: inode, mode } = lstatSync(root + path);
-    const files: string[] = [];
+    const [files, inner]: [string[], string[]] = [[], []];
     for (const entry of readdirSync(root + path, { withFileTypes: true })) {
       // Node cannot open a name that is not UTF-8, so a checkout with one is never recycled.
-      if (entry.isDirectory() && !entry.name.includes("\ufffd"))
-        paths.push(`${path}/${entry.name}`);
-      else files.push(entry.name);
+      (entry.isDirectory() && !entry.name.includes("\ufffd") ? inner : files).push(entry.name);
     }
-    folders.set(path, { inode, mode, files });
+    for (const name of inner) paths.push(`${path}/${name}`);
+    folders.set(path, { inode, mode, files, inner });
     if (folders.size % FOLDERS_PER_BREATH === 0) await breathe();
   }
   return folders;
@@ -62,16 +61,19 @@ export async function scrub(root: string, { time, folders }: Seal): Promise<Dama
     if (++visited % FOLDERS_PER_BREATH === 0) await breathe();
     if (stats.mode !== sealed.mode) chmodSync(root + folder, sealed.mode);
 
-    const untouched = new Set<string>();
-    for (const name of readdirSync(root + folder)) {
+    const hasSealedNames = stats.ctimeMs < time;
+    const names = hasSealedNames ? [...sealed.files, ...sealed.inner] : readdirSync(root + folder);
+    const kept: string[] = [];
+    for (const name of names) {
       const path = `${folder}/${name}`;
       const inner = lstatSync(root + path);
       if (inner.isDirectory()) await visit(path, inner);
-      else if (inner.ctimeMs < time) untouched.add(name);
+      else if (inner.ctimeMs < time) kept.push(name);
       else unlinkSync(root + path);
     }
-    if (lstatSync(root + folder).ctimeMs < time) return;
+    if (hasSealedNames && kept.length === sealed.files.length) return;
     disturbed.add(folder);
+    const untouched = new Set(kept);
     for (const name of sealed.files) {
       if (!untouched.has(name)) missing.push(`${folder}/${name}`.slice(1));
     }

@@ -1,7 +1,16 @@
-// Brings an index of our own up to date with the files on disk.
+// Compares the files on disk with an index of our own, or brings it up to date with them.
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { fieldsInput, git, gitFields, type GitPlace } from "../../platform/git/run";
+import {
+  MODE,
+  parseChanges,
+  parseEntries,
+  type Entry,
+  type EntryChange,
+} from "../../platform/git/trees";
+import { withSpareIndex } from "./commits";
+import { absent } from "./edit-tree";
 
 export interface Untracked {
   /** More ignore rules, as in .gitignore. */
@@ -18,20 +27,57 @@ interface Staging extends Untracked {
 }
 
 export async function stageChanges(place: GitPlace, staging: Staging = {}): Promise<void> {
-  const [changes, untracked] = await Promise.all([
-    git(place, ["diff-files", "-z", "--name-status", "--ignore-submodules=dirty"]),
+  const { gone, present } = await suspectsIn(place, staging);
+  await updateIndex(place, ["--force-remove"], gone);
+  await updateIndex(place, TAKE_IN, present);
+}
+
+/** How the files differ from the index. Only those files are staged, in an index of their own. */
+export async function changesOnDisk(place: GitPlace, staging: Staging): Promise<EntryChange[]> {
+  const { known, present, gone } = await suspectsIn(place, staging);
+  const now = await withSpareIndex(place, async (spare) => {
+    // What a file was decides how its line ends and its mode are read.
+    const seeds = present.flatMap((path) => {
+      const entry = known.get(path);
+      return entry ? `${entry.mode} ${entry.id}\t${path}` : [];
+    });
+    await setInIndex(spare, seeds);
+    await updateIndex(spare, TAKE_IN, present);
+    return parseEntries(await git(spare, ["ls-files", "-z", "--stage"]));
+  });
+  return [...gone, ...present].toSorted().flatMap((path) => {
+    const [before, after] = [known.get(path), now.get(path)];
+    const either = before ?? after;
+    if (!either || (before?.id === after?.id && before?.mode === after?.mode)) return [];
+    return { path, before: before ?? absent(either), after: after ?? absent(either) };
+  });
+}
+
+const TAKE_IN = ["--add", "--remove", "--replace"];
+
+/** The paths that may have changed, and what the index has for those that it knows. */
+async function suspectsIn(place: GitPlace, staging: Staging) {
+  const [raw, untracked] = await Promise.all([
+    git(place, ["diff-files", "-z", "--raw", "--ignore-submodules=dirty"]),
     untrackedFiles(place, staging),
   ]);
   const except = new Set(staging.except);
   const isWanted = (path: string) =>
     !except.has(path) && !foldersAbove(path).some((folder) => except.has(`${folder}/`));
+  const known = new Map<string, Entry>();
   const gone: string[] = [];
   const present = [...untracked.filter(isWanted), ...(staging.also ?? [])];
-  for (const [, status, path = ""] of changes.matchAll(/(\w)\0([^\0]+)\0/g)) {
-    (status === "D" ? gone : present).push(path);
+  for (const { path, before, after } of parseChanges(raw)) {
+    known.set(path, before);
+    (after.mode === MODE.absent ? gone : present).push(path);
   }
-  await updateIndex(place, ["--force-remove"], gone);
-  await updateIndex(place, ["--add", "--remove", "--replace"], present);
+  return { known, gone, present };
+}
+
+/** Each line is an entry as `ls-files --stage` prints it. */
+export async function setInIndex(place: GitPlace, lines: string[]): Promise<void> {
+  if (lines.length === 0) return;
+  await git(place, ["update-index", "-z", "--index-info"], { input: fieldsInput(lines) });
 }
 
 export async function updateIndex(place: GitPlace, flags: string[], paths: string[]) {

@@ -6,11 +6,12 @@ import { digestOfBundle } from "../../platform/bundle";
 import { digestOfValue } from "../../platform/digest";
 import type { Repository } from "../../platform/git/repository";
 import { git, type GitPlace } from "../../platform/git/run";
-import { entriesAt, MODE, type Entry } from "../../platform/git/trees";
+import { entriesAt, MODE, treeOf, type Entry } from "../../platform/git/trees";
 import { liesAtAny } from "../../platform/paths";
 import type { MaterializeOptions, Overlay } from "../adapter";
 import { ancestryOf, objectsAdded, packInto } from "./ancestry";
-import { absent, commitTree, dateOf, treeWith, withSpareIndex } from "./commits";
+import { commitTree, dateOf } from "./commits";
+import { absent, treeWith } from "./edit-tree";
 import { submodulesIn, type SubmoduleWork } from "./submodules";
 
 /** The user's commit, and the commit that adds their uncommitted work. They may be one. */
@@ -54,7 +55,8 @@ export async function openStarts(
   await writeFile(join(objectsOf(scratch), "info", "alternates"), `${borrowed.join("\n")}\n`);
 
   const inner = submodules.flatMap((submodule) => submodule.entries);
-  const expanded = await treeOf(await git(control, ["rev-parse", `${base}^{tree}`]), inner);
+  const baseTree = await treeOf(control, base);
+  const expanded = await treeWith(control, baseTree, inner);
 
   const newStore = async (objects: string) =>
     packInto(control, await mkdtemp(join(scratch, "store-")), objects);
@@ -75,15 +77,10 @@ export async function openStarts(
       });
       changes.push([path, { mode: executable ? MODE.executable : MODE.file, id }]);
     }
-    const tree = await treeOf(expanded, changes);
+    const tree = await treeWith(control, expanded, changes);
     const foreign = [...gone, ...write.keys()];
     const isChanged = changes.length + inner.length > 0;
     return { tree, foreign, history: once(() => historyOf(tree, isChanged)) };
-  }
-
-  async function treeOf(from: string, changes: [string, Entry][]): Promise<string> {
-    if (changes.length === 0) return from;
-    return withSpareIndex(control, (place) => treeWith(place, from, changes));
   }
 
   async function historyOf(tree: string, isChanged: boolean): Promise<History> {
@@ -105,9 +102,8 @@ export async function openStarts(
 
   const starts = new Map<string, Promise<Start>>();
   return {
-    files: [...entries, ...inner].flatMap(([path, { mode }]) =>
-      mode === MODE.submodule ? [] : path,
-    ),
+    files: [entries, inner].flatMap(filesAmong),
+    baseTree,
     expanded,
     submodules: submodules.map(({ path }) => path).filter((path) => entries.has(path)),
     submoduleStores: submodules.map(({ objects }) => objects),
@@ -123,6 +119,12 @@ export async function openStarts(
 /** Where Forkpoint's own git commands write, so that the user's repository gets only results. */
 export function objectsOf(scratch: string): string {
   return join(scratch, "objects");
+}
+
+function filesAmong(entries: Iterable<[string, Entry]>): string[] {
+  const files: string[] = [];
+  for (const [path, { mode }] of entries) if (mode !== MODE.submodule) files.push(path);
+  return files;
 }
 
 function once<Value>(make: () => Promise<Value>): () => Promise<Value> {

@@ -4,18 +4,20 @@ import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { ifPresent, InputError } from "../../platform/errors";
 import { locateRepository, type Repository } from "../../platform/git/repository";
-import { fieldsInput, git, gitFields } from "../../platform/git/run";
+import { git, gitFields } from "../../platform/git/run";
 import {
   entriesAt,
   entriesChanged,
   entryAt,
   MODE,
+  treeOf,
   type EntryChange,
 } from "../../platform/git/trees";
 import { liesAtAny } from "../../platform/paths";
-import { absent, mergeTrees, sendObjects, sideOf, treeWith, withSpareIndex } from "./commits";
+import { mergeTrees, sendObjects, withSpareIndex } from "./commits";
+import { absent, sideOf, treeWith } from "./edit-tree";
 import { snapshot, type Snapshot } from "./snapshot";
-import { foldersAbove } from "./staging";
+import { foldersAbove, setInIndex } from "./staging";
 
 interface Merge {
   applied: string[];
@@ -30,8 +32,8 @@ export async function prepareMerges(
   changes: EntryChange[],
   prefix = "",
 ): Promise<Merge[]> {
-  const changedBy = (some: EntryChange[]) =>
-    withSpareIndex(repository, (place) => treeWith(place, base, sideOf(some, "after")));
+  const baseTree = await treeOf(repository, base);
+  const changedBy = (some: EntryChange[]) => treeWith(repository, baseTree, sideOf(some, "after"));
   const submodules = await submodulesEntered(repository, changes);
   const own = changes.filter(({ path }) => !liesAtAny(submodules, path));
   const ours = await snapshot(repository, { also: await filesInTheWay(repository, own) });
@@ -66,8 +68,7 @@ async function prepareMerge(
     conflicts: conflicts.map((path) => prefix + path),
     async write() {
       const clearing = conflicts.map((path) => `0 ${absent({ id: tree }).id}\t${path}`);
-      const input = fieldsInput([...clearing, ...stages]);
-      if (input) await git(repository, ["update-index", "-z", "--index-info"], { input });
+      await setInIndex(repository, [...clearing, ...stages]);
       await checkOut(repository, changes);
     },
   };
@@ -78,6 +79,7 @@ function checkOut(repository: Repository, changes: EntryChange[], ...flags: stri
   return withSpareIndex({ ...repository, config: ["core.sparseCheckout=false"] }, async (place) => {
     const to = await treeWith(place, undefined, sideOf(changes, "after"));
     const from = await treeWith(place, undefined, sideOf(changes, "before"));
+    await git(place, ["read-tree", from]);
     await git(place, ["update-index", "-q", "--refresh"], { allow: [1] });
     await git(place, ["read-tree", "-m", "-u", ...flags, from, to]);
   });

@@ -12,8 +12,9 @@ import { liesAtAny } from "../../platform/paths";
 import type { Folders, MaterializeOptions, Overlay, Workspace, Workspaces } from "../adapter";
 import { capture, controlOf, type Lease } from "./capture";
 import { checkoutPool, type Checkout } from "./checkouts";
-import { copyIndex, replay, sideOf, treeWith, withIndex, withSpareIndex } from "./commits";
+import { copyIndex, replay, withIndex, withSpareIndex } from "./commits";
 import { copyFiles, filesToCopy, withRoomIn } from "./copies";
+import { sideOf, treeWith } from "./edit-tree";
 import { INSTALL_INPUT, isPlainInstall, keepInstalled, type Installed } from "./installed";
 import { lendLargeFiles } from "./large-files";
 import { templateOf, writePrivateRepository } from "./private-repository";
@@ -36,7 +37,7 @@ export async function openWorkspaces(
     origin,
     options,
   );
-  const { expanded, submodules, files } = starts;
+  const { baseTree, expanded, submodules, files } = starts;
   const copies = withRoomIn(files, matches).filter((path) => !liesAtAny(leaveOut, path));
   const exclude = files.some((path) => path.includes("node_modules/")) ? [] : ["node_modules/"];
   const template = await templateOf(repository, copies);
@@ -84,6 +85,7 @@ export async function openWorkspaces(
         schemaVersion: "forkpoint-lease.v1",
         root,
         base: origin.base,
+        baseTree,
         foreign: start.foreign,
         submodules,
         expanded,

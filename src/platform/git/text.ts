@@ -22,3 +22,8 @@ export function bytesOf(input: string | Uint8Array = ""): Uint8Array {
     ),
   );
 }
+
+/** A path or a setting as git reads one between double quotes. */
+export function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+}

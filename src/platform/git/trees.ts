@@ -1,7 +1,7 @@
 // Reads committed files and the differences between commits.
 import type { FileChange } from "../../evidence/checkpoint";
 import type { Bundle, BundledFile } from "../bundle";
-import { fieldsInput, git, gitBytes, gitFields, type GitPlace } from "./run";
+import { fieldsInput, git, gitBytes, type GitPlace } from "./run";
 
 export const MODE = {
   absent: "000000",
@@ -23,8 +23,8 @@ export async function entriesAt(place: GitPlace, commit: string): Promise<Map<st
 }
 
 export async function listFiles(place: GitPlace, commit: string): Promise<string[]> {
-  const entries = await entriesAt(place, commit);
-  return [...entries].filter(([, { mode }]) => mode !== MODE.submodule).map(([path]) => path);
+  const listing = await git(place, ["ls-tree", "-rz", "--full-tree", "--end-of-options", commit]);
+  return Array.from(listing.matchAll(/(?:^|\0)\d+ blob \w+\t([^\0]+)/g), (line) => line[1] ?? "");
 }
 
 /** The file, link, folder or submodule at `path`. */
@@ -38,14 +38,21 @@ export async function entryAt(
 
 async function listTree(place: GitPlace, args: string[]): Promise<Map<string, Entry>> {
   const env = { GIT_LITERAL_PATHSPECS: "1" };
-  const lines = await gitFields(place, ["ls-tree", "-z", "--full-tree", ...args], { env });
-  return new Map(
-    lines.map((line) => {
-      const tab = line.indexOf("\t");
-      const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
-      return [line.slice(tab + 1), { mode, id }];
-    }),
-  );
+  return parseEntries(await git(place, ["ls-tree", "-z", "--full-tree", ...args], { env }));
+}
+
+/** Reads what `ls-tree -z` and `ls-files -z --stage` print. */
+export function parseEntries(listing: string): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  const line = /(\d+) (?:[a-z]+ )?([0-9a-f]+)(?: \d)?\t([^\0]+)\0/g;
+  for (const fields of listing.matchAll(line)) {
+    entries.set(fields[3] ?? "", { mode: fields[1] ?? "", id: fields[2] ?? "" });
+  }
+  return entries;
+}
+
+export function treeOf(place: GitPlace, commit: string): Promise<string> {
+  return git(place, ["rev-parse", `${commit}^{tree}`]);
 }
 
 /** A file as git stores it and as a diff shows it: a link's content is its target's name. */
@@ -121,7 +128,11 @@ export async function entriesChanged(
   from: string,
   to: string,
 ): Promise<EntryChange[]> {
-  const raw = await git(place, diffTree(["-z", "--raw", "--no-renames"], from, to));
+  return parseChanges(await git(place, diffTree(["-z", "--raw", "--no-renames"], from, to)));
+}
+
+/** Reads git's raw diff format, as `-z` gives it. */
+export function parseChanges(raw: string): EntryChange[] {
   return Array.from(raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g), (fields) => {
     const [, oldMode = "", newMode = "", oldId = "", newId = "", path = ""] = fields;
     return { path, before: { mode: oldMode, id: oldId }, after: { mode: newMode, id: newId } };
