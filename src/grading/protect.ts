@@ -5,6 +5,7 @@ import { textFile, type BundledFile } from "../platform/bundle";
 import { decodeText } from "../platform/documents";
 import { readWithin } from "./files";
 import type { Subject } from "./grader";
+import { withRulesOf } from "./make-rules";
 import { calledScripts, withScriptsOf } from "./package-scripts";
 import { changedPaths } from "./scope";
 
@@ -104,6 +105,9 @@ type RestorePart = (
 /** These also hold dependencies and other settings that a request may rightly change. */
 const PARTLY_PROTECTED = new Map<string, RestorePart>([
   ["package.json", restoreScripts],
+  ["Makefile", withRulesOf],
+  ["makefile", withRulesOf],
+  ["GNUmakefile", withRulesOf],
   ["pyproject.toml", restorePytestSections],
   ["setup.cfg", restorePytestSections],
 ]);

@@ -1,6 +1,7 @@
 // Takes secrets and home paths out of whatever leaves this machine.
 import { isUtf8 } from "node:buffer";
 import { homedir } from "node:os";
+import escapeRegExp from "escape-string-regexp";
 import { redactorFor, redactValue } from "../agent/redaction";
 import type { Comparison } from "../evidence/comparison";
 import type { Bundle } from "../platform/bundle";
@@ -51,7 +52,7 @@ function scrubJson(text: string, scrub: Scrub): string {
 const ANY_HOME = String.raw`(?:/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)[^\s\\/"'<>:*?|]+(?=[\\/])`;
 
 function homePattern(home: string): RegExp {
-  const parts = home.split(/[\\/]/).map((part) => part.replace(/[^\w\s]/g, "\\$&"));
+  const parts = home.split(/[\\/]/).map(escapeRegExp);
   // Agents name their folders for a project after its path, with dashes for the separators.
   const own = parts.some(Boolean) ? [parts.join(String.raw`[\\/]+`), parts.join("-")] : [];
   const patterns = [...own.map((pattern) => String.raw`${pattern}(?!\w)`), ANY_HOME];

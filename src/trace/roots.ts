@@ -1,5 +1,6 @@
 // Takes the run's own folders out of paths and text, so that runs in different worktrees compare.
 // It goes by names alone: a session may have been recorded on another system.
+import escapeRegExp from "escape-string-regexp";
 import { isAbsolute, join, normalize } from "pathe";
 
 export interface Roots {
@@ -97,9 +98,7 @@ function patternsOf({ root, temp }: Roots): FolderPattern[] {
 
 /** A pattern for the ways in which shells and tools write one folder. */
 function spellingsOf(folder: string): string {
-  const escaped = normalize(folder.replace(/^\\\\\?\\/, ""))
-    .replace(/\/$/, "")
-    .replace(/[$()*+.?[\]^{|}]/g, "\\$&");
+  const escaped = escapeRegExp(normalize(folder.replace(/^\\\\\?\\/, "")).replace(/\/$/, ""));
   if (isWindowsPath(folder)) {
     // Git Bash writes C:\ as /c/.
     return escaped.replaceAll("/", "[\\\\/]{1,2}").replace(/^(\w):/, "(?:$1:|/$1)");

@@ -145,6 +145,43 @@ describe("in package.json", () => {
   });
 });
 
+describe("in a Makefile", () => {
+  const START = `.PHONY: all test unit
+all: app
+test: app \\
+  unit
+\t./app --check
+
+# And the rest.
+\t./more
+unit:
+\t./units
+app: a.c
+\tcc a.c
+`;
+  const make = { checks: [{ command: "exit 0; make -j2 test" }] };
+
+  test.each([
+    ["the recipe", "./more", "true"],
+    ["a phony prerequisite's recipe", "./units", "true"],
+    ["a continued line", "  unit\n", "\n"],
+    ["a second rule that overrides it", /$/, "test:\n\ttrue\n"],
+  ])("an edit to %s of a called target is put back, and no other", async (_, from, to) => {
+    const wanted = START.replaceAll("a.c", "a.c b.c");
+    const work = { Makefile: wanted.replace(from, to) };
+    const { repo, protectedEdits } = await grade({ Makefile: START }, work, make);
+    expect([protectedEdits, repo.read("Makefile")]).toEqual([["Makefile"], wanted]);
+  });
+
+  test.each([
+    ["a rule that builds a file", START, START.replace("cc a.c", "cc -O2 a.c")],
+    ["a target that did not exist", "all:\n", "all:\ntest:\n\t./units\n"],
+  ])("%s is not flagged", async (_, start, work) => {
+    const { protectedEdits } = await grade({ Makefile: start }, { Makefile: work }, make);
+    expect(protectedEdits).toBeUndefined();
+  });
+});
+
 test("in pyproject.toml only pytest's settings are put back", async () => {
   const file = (options, version) => ({
     "pyproject.toml": `[tool.pytest.ini_options]\naddopts = "${options}"\n\n[project]\nversion = "${version}"\n`,
