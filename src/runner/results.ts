@@ -3,8 +3,11 @@ import { applyResult, branchFromResult } from "../checkpoint/adopt";
 import { countedAttempts, type Attempt, type Comparison } from "../evidence/comparison";
 import { freshLanes } from "../evidence/definition";
 import type { Result } from "../evidence/log";
+import { changedPaths } from "../grading/scope";
 import { InputError } from "../platform/errors";
 import { listRefs, updateRefs } from "../platform/git/refs";
+import type { Repository } from "../platform/git/repository";
+import { changesBetween } from "../platform/git/trees";
 import { readComparison } from "../store/comparisons";
 import { lockedPlan } from "../store/locks";
 import { withdrawComparison } from "../store/removal";
@@ -77,10 +80,25 @@ export function findTrial(comparison: Comparison, laneId: string, trial: number)
   throw new InputError(`The run ${laneId} has no trial ${trial}. Trials so far: ${started}.`);
 }
 
-async function savedResult({ store }: Project, { experimentId, laneId, trial }: TrialName) {
+async function savedResult(
+  { repository, store }: Project,
+  { experimentId, laneId, trial }: TrialName,
+) {
   const comparison = await readComparison(store, experimentId);
   const { result } = findTrial(comparison, laneId, trial);
   if (!result)
     throw new InputError(`Trial ${trial} of ${laneId} has no saved work. Choose another trial.`);
+  if (comparison.imported) await refuseUnlistedChanges(repository, result);
   return { comparison, result };
+}
+
+/** A person reviews the files that a log lists, and a bundle's log was written by someone else. */
+async function refuseUnlistedChanges(repository: Repository, result: Result): Promise<void> {
+  const listed = new Set(changedPaths(result.changes));
+  const actual = changedPaths(await changesBetween(repository, result.base, result.commit));
+  const unlisted = actual.find((path) => !listed.has(path));
+  if (unlisted === undefined) return;
+  throw new InputError(
+    `The trial's commit changes ${unlisted}, which its evidence does not list. Ask for the bundle again.`,
+  );
 }

@@ -117,6 +117,19 @@ test("a bundle holds no secret or home path, and says which work stayed behind f
   expect(clone.git("cat-file", "--batch-check", "--batch-all-objects")).not.toContain(blob);
 });
 
+test("work that changes more than its evidence lists is neither applied nor branched", async () => {
+  const clone = colleague();
+  const understated = edited(({ events }) => {
+    for (const { result } of events) if (result) result.changes = [];
+  });
+  await clone.run("import", understated);
+  for (const flags of [[], ["--branch", "theirs"]]) {
+    const { code, stderr } = await clone.run("adopt", "last", "candidate", "1", ...flags);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("answer.txt, which its evidence")]);
+  }
+  expect(clone.git("status", "--porcelain") + clone.git("branch", "--list", "theirs")).toBe("");
+});
+
 test("an imported log names no folder for recovery to act on", async () => {
   const clone = colleague();
   const path = edited((_, find) => {
