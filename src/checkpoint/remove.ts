@@ -2,15 +2,24 @@ import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { sep } from "node:path";
 import { hasCode, ifPresent } from "../platform/errors";
 
-/** Removes a file or folder, read-only parts included. A link is removed, and never followed. */
-export async function removeTree(path: string): Promise<void> {
+/**
+ * Removes a file or folder, read-only parts included. A link is removed, and never followed.
+ * Returns false if it had to leave something of another user's, such as a container writes.
+ */
+export async function removeTree(path: string): Promise<boolean> {
+  // What this leaves because another process is at work there, `rm` waits out.
+  await Promise.allSettled([removeIfFolder(path)]);
   try {
-    if ((await ifPresent(lstat(path)))?.isDirectory()) await removeFolder(Buffer.from(path));
+    await rm(path, { recursive: true, force: true, maxRetries: 3 });
+    return true;
   } catch (error) {
-    // Another process is at work there, which `rm` waits out.
-    if (!hasCode(error, "ENOENT", "ENOTEMPTY", "EBUSY", "EPERM")) throw error;
+    if (hasCode(error, "EACCES", "EPERM")) return false;
+    throw error;
   }
-  await rm(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+async function removeIfFolder(path: string): Promise<void> {
+  if ((await ifPresent(lstat(path)))?.isDirectory()) await removeFolder(Buffer.from(path));
 }
 
 const SEPARATOR = Buffer.from(sep);
@@ -22,12 +31,11 @@ const SEPARATOR = Buffer.from(sep);
 async function removeFolder(folder: Buffer): Promise<void> {
   await chmod(folder, 0o700);
   const entries = await readdir(folder, { withFileTypes: true, encoding: "latin1" });
-  const removals = entries.map((entry) => {
-    const path = Buffer.concat([folder, SEPARATOR, Buffer.from(entry.name, "latin1")]);
-    return entry.isDirectory() ? removeFolder(path) : unlink(path);
-  });
-  // None may still be under way when a failure is reported.
-  await Promise.allSettled(removals);
-  await Promise.all(removals);
+  await Promise.allSettled(
+    entries.map((entry) => {
+      const path = Buffer.concat([folder, SEPARATOR, Buffer.from(entry.name, "latin1")]);
+      return entry.isDirectory() ? removeFolder(path) : unlink(path);
+    }),
+  );
   await rmdir(folder);
 }

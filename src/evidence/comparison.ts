@@ -135,6 +135,8 @@ function advance(comparison: Comparison, event: LogEvent): Comparison {
       };
       return { ...comparison, checkpointGrades };
     }
+    case "warned":
+      return { ...comparison, warnings: [...comparison.warnings, event.warning] };
     case "stopped":
       return { ...comparison, stop: { reason: event.reason, detail: event.detail } };
     case "trial-started": {

@@ -14,7 +14,16 @@ export const Stage = oneOf("preparing", "working", "saving", "grading");
 export type Stage = Static<typeof Stage>;
 
 export const Stop = Type.Object({
-  reason: oneOf("completed", "decided", "cost-cap", "failing", "cancelled", "interrupted", "error"),
+  reason: oneOf(
+    "completed",
+    "decided",
+    "cost-cap",
+    "unpriced",
+    "failing",
+    "cancelled",
+    "interrupted",
+    "error",
+  ),
   detail: Type.Optional(Type.String()),
 });
 export type Stop = Static<typeof Stop>;
@@ -26,7 +35,7 @@ export const Result = Type.Object({
   /** The checkpoint that `commit` is a change to. */
   base: Type.String(),
   changes: Type.Array(FileChange),
-  /** Files that the agent changed but that no result holds: harness files and copied files. */
+  /** Files that the agent changed but that no result holds: harness files, setup output, closed folders. */
   withheld: Texts,
 });
 export type Result = Static<typeof Result>;
@@ -68,6 +77,8 @@ export const LogEntry = Type.Union([
   /** Replaces the grader once every stored result has a grade under it. */
   tagged("regraded", { grader: GraderSummary, digest: Digest }),
   tagged("checkpoint-graded", { contractHash: Digest, grade: Grade }),
+  /** One more sentence that a reader should know. */
+  tagged("warned", { warning: Type.String() }),
   tagged("stopped", Stop.properties),
 
   ofRun("trial-started", {

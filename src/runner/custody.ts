@@ -35,7 +35,10 @@ export async function inCustody<Value>(
   const putInOrder = async (log: Journal) => {
     await closeInterrupted(project, log, scratch);
     const kept = log.comparison.attempts.flatMap(({ keptAt }) => keptAt ?? []);
-    if (scratch) await sweepScratch(scratch, kept);
+    if (scratch && !(await sweepScratch(scratch, kept))) {
+      const warning = `Trials left files of another user in ${scratch}. Remove them as that user.`;
+      log.append({ type: "warned", warning });
+    }
     scratch = undefined;
   };
   try {

@@ -39,24 +39,24 @@ export interface RunOptions {
   onEvent?: Listener;
 }
 
-export function runComparison(
+export async function runComparison(
   project: Project,
   experimentId: string,
   options: RunOptions,
 ): Promise<Comparison> {
-  return inCustody(
-    project,
-    experimentId,
-    (custody) => sit(project, custody, options),
-    options.onEvent,
-  );
+  const work = async (custody: Custody) => {
+    await sit(project, custody, options);
+    return custody.journal;
+  };
+  // Read only now, since sweeping up can still add a warning.
+  return (await inCustody(project, experimentId, work, options.onEvent)).comparison;
 }
 
 async function sit(
   project: Project,
   { journal, openScratch }: Custody,
   options: RunOptions,
-): Promise<Comparison> {
+): Promise<void> {
   const { launch, prices, control, only = () => true } = options;
   const { signal } = control;
   const experiment = await reopenExperiment(project, journal.comparison);
@@ -92,7 +92,6 @@ async function sit(
     throw error;
   });
   journal.append({ type: "stopped", ...stop });
-  return journal.comparison;
 }
 
 /** Trials that have started always finish: their agent runs are already paid for. */

@@ -73,7 +73,7 @@ function costCapReached(
   if (!unpriced) return undefined;
   const cause = `A trial of ${unpriced.laneId} has no cost, so the cap of ${dollars(maxCostUsd)} cannot be kept.`;
   return {
-    reason: "cost-cap",
+    reason: "unpriced",
     detail: `${cause} Give its model's prices and resume, or run again without a cap.`,
   };
 }

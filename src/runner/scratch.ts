@@ -24,14 +24,18 @@ export async function createScratch({ repository }: Project, claim: Claim): Prom
   return scratch;
 }
 
-/** Removes all of `scratch` but the `kept` folders, whose work could not be saved. */
-export async function sweepScratch(scratch: string, kept: string[]): Promise<void> {
-  if (basename(scratch).startsWith(SCRATCH_PREFIX)) await removeExcept(scratch, kept);
+/**
+ * Removes all of `scratch` but the `kept` folders, whose work could not be saved. Returns false if
+ * it had to leave files of another user's.
+ */
+export async function sweepScratch(scratch: string, kept: string[]): Promise<boolean> {
+  return !basename(scratch).startsWith(SCRATCH_PREFIX) || removeExcept(scratch, kept);
 }
 
-async function removeExcept(path: string, kept: string[]): Promise<void> {
-  if (kept.includes(path)) return;
+async function removeExcept(path: string, kept: string[]): Promise<boolean> {
+  if (kept.includes(path)) return true;
   if (!kept.some((folder) => isInside(path, folder))) return removeTree(path);
-  for (const name of (await ifPresent(readdir(path))) ?? [])
-    await removeExcept(join(path, name), kept);
+  const names = (await ifPresent(readdir(path))) ?? [];
+  const removals = await Promise.all(names.map((name) => removeExcept(join(path, name), kept)));
+  return removals.every(Boolean);
 }

@@ -277,7 +277,8 @@ test("a cap that cannot be kept, for want of any cost, stops the comparison and 
     "1",
   );
   const { trials, stop } = (await taskRepository().run(...args)).json;
-  expect([trials.length, stop.detail]).toEqual([1, expect.stringContaining("cannot be kept")]);
+  expect(trials).toHaveLength(1);
+  expect(stop).toMatchObject({ reason: "unpriced", detail: expect.stringContaining("be kept") });
 });
 
 test("a request saved with a BOM and CRLF reaches the agent clean, and its digest is of its bytes", async () => {

@@ -10,8 +10,10 @@ export function forkpoint(cwd: string, ...args: string[]) {
   return startForkpoint(cwd, args).finished;
 }
 
-export function startForkpoint(cwd: string, args: string[], env = process.env) {
-  const child = spawn(process.execPath, [CLI, ...args], {
+/** `wrapper` is a command that starts it. */
+export function startForkpoint(cwd: string, args: string[], env = process.env, wrapper = []) {
+  const [program, ...words] = [...wrapper, process.execPath, CLI, ...args];
+  const child = spawn(program, words, {
     cwd,
     env,
     stdio: ["ignore", "pipe", "pipe"],

@@ -1,6 +1,6 @@
 // Turns what changed in a workspace into a commit in the user's repository. It uses the user's git
 // directory and an index of its own, so it works whatever the agent did to the trial's .git.
-import { readFile } from "node:fs/promises";
+import { chmod, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { Type, type Static } from "@sinclair/typebox";
 import { Texts } from "../../evidence/shapes";
@@ -18,7 +18,7 @@ import {
   type Entry,
   type EntryChange,
 } from "../../platform/git/trees";
-import { liesAtAny } from "../../platform/paths";
+import { liesAtAny, portableWithin } from "../../platform/paths";
 import type { Abandoned, Capture, CaptureOptions } from "../adapter";
 import { commitTree, dateOf, replay, sendObjects, withIndex } from "./commits";
 import { sideOf, treeWith } from "./edit-tree";
@@ -90,11 +90,12 @@ export async function capture(
   repository: Repository,
   control: GitPlace,
   lease: Lease,
-  { ref, isByproduct }: CaptureOptions,
+  options: CaptureOptions,
 ): Promise<Capture> {
+  const { ref } = options;
   for (let attempt = 1; ; attempt++) {
     try {
-      const { base, tree, withheld } = await workIn(control, lease, isByproduct);
+      const { base, tree, withheld } = await workIn(control, lease, options);
       // Looks at work in progress share one date, so that repeating them adds no commits.
       const date = ref ? undefined : await dateOf(control, base);
       const commit = await commitTree(control, tree, [base], "The agent's work", date);
@@ -113,13 +114,30 @@ export async function capture(
   }
 }
 
-async function workIn(place: GitPlace, lease: Lease, isByproduct: CaptureOptions["isByproduct"]) {
-  const staging = { except: lease.ignored, exclude: lease.exclude };
-  const changes = await changesOnDisk(withIndex(place, lease.index), staging);
+async function workIn(place: GitPlace, lease: Lease, { ref, isByproduct }: CaptureOptions) {
+  const { changes, closed } = await changesIn(place, lease, { mayOpen: ref !== undefined });
   const work = await agentsWork(place, lease, changes, isByproduct);
   const withheld = changes.map(({ path }) => path).filter((path) => !work.has(path));
+  withheld.push(...closed.map((folder) => `${portableWithin(place.root, folder) ?? folder}/`));
   const { base, baseTree } = await baseFor(place, lease, [...work.keys()]);
   return { base, withheld, tree: await treeWith(place, baseTree, work) };
+}
+
+/** Opens the folders that the agent closed. Those of another user, as a container makes, stay `closed`. */
+async function changesIn(place: GitPlace, lease: Lease, { mayOpen }: { mayOpen: boolean }) {
+  const tried = new Set<string>();
+  for (;;) {
+    const closed = new Set<string>();
+    const changes = await changesOnDisk(withIndex(place, lease.index), {
+      except: lease.ignored,
+      exclude: lease.exclude,
+      onClosed: (folder) => closed.add(folder),
+    });
+    const untried = [...closed].filter((folder) => !tried.has(folder));
+    if (!mayOpen || untried.length === 0) return { changes, closed: [...closed] };
+    for (const folder of untried) tried.add(folder);
+    await Promise.allSettled(untried.map((folder) => chmod(folder, 0o700)));
+  }
 }
 
 /**

@@ -57,7 +57,10 @@ export async function scrub(root: string, { time, folders }: Seal): Promise<Dama
 
   async function visit(folder: string, stats: Stats): Promise<void> {
     const sealed = folders.get(folder);
-    if (!stats.isDirectory() || stats.ino !== sealed?.inode) return removeTree(root + folder);
+    if (!stats.isDirectory() || stats.ino !== sealed?.inode) {
+      if (await removeTree(root + folder)) return;
+      throw new Error(`${root + folder} cannot be removed.`);
+    }
     if (++visited % FOLDERS_PER_BREATH === 0) await breathe();
     if (stats.mode !== sealed.mode) chmodSync(root + folder, sealed.mode);
 

@@ -17,6 +17,8 @@ export interface Untracked {
   exclude?: string[];
   /** Passes over linked worktrees, which hold other states of the same project. */
   withoutWorktrees?: boolean;
+  /** Gets the absolute path of each folder that may not be read, which git passes over. */
+  onClosed?: (folder: string) => void;
 }
 
 interface Staging extends Untracked {
@@ -58,7 +60,11 @@ const TAKE_IN = ["--add", "--remove", "--replace"];
 /** The paths that may have changed, and what the index has for those that it knows. */
 async function suspectsIn(place: GitPlace, staging: Staging) {
   const [raw, untracked] = await Promise.all([
-    git(place, ["diff-files", "-z", "--raw", "--ignore-submodules=dirty"]),
+    git(
+      place,
+      ["diff-files", "-z", "--raw", "--ignore-submodules=dirty"],
+      noticingClosed(place, staging),
+    ),
     untrackedFiles(place, staging),
   ]);
   const except = new Set(staging.except);
@@ -116,9 +122,23 @@ export async function ignoredPaths(place: GitPlace, options: Untracked): Promise
   );
 }
 
-function listOthers(place: GitPlace, { exclude = [] }: Untracked, flags: string[]) {
-  const rules = ["--exclude-standard", ...exclude.map((rule) => `--exclude=${rule}`)];
-  return gitFields(place, ["ls-files", "-z", "--others", ...rules, ...flags]);
+function listOthers(place: GitPlace, options: Untracked, flags: string[]) {
+  const rules = [
+    "--exclude-standard",
+    ...(options.exclude ?? []).map((rule) => `--exclude=${rule}`),
+  ];
+  const list = ["ls-files", "-z", "--others", ...rules, ...flags];
+  return gitFields(place, list, noticingClosed(place, options));
+}
+
+/** Git names the folder itself, or a file in it that it could not reach. */
+const DENIED = /^(?:warning: [a-z ]+ ')?([^/\n].*)\/.*: Permission denied$/gm;
+
+function noticingClosed({ root }: GitPlace, { onClosed }: Untracked) {
+  const onWarnings = (text: string) => {
+    for (const [, folder = ""] of text.matchAll(DENIED)) onClosed?.(join(root, folder));
+  };
+  return { onWarnings };
 }
 
 /** A nested repository knows nothing of the ignore rules around it. */

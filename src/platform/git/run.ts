@@ -20,6 +20,8 @@ interface GitOptions {
   config?: string[];
   /** Exit codes besides 0 that are an answer and not a failure. */
   allow?: number[];
+  /** Gets what git printed to stderr although it succeeded. */
+  onWarnings?: (text: string) => void;
 }
 
 export class GitError extends Error {
@@ -116,14 +118,14 @@ function start(place: GitPlace, args: string[], options: GitOptions = {}) {
     env,
     windowsHide: true,
   });
-  return { child, done: completion(child, place, args, options.allow ?? []) };
+  return { child, done: completion(child, place, args, options) };
 }
 
 function completion(
   child: ChildProcessWithoutNullStreams,
   place: GitPlace,
   args: string[],
-  allowed: number[],
+  { allow = [], onWarnings }: GitOptions,
 ): Promise<void> {
   const stderr = collect(child.stderr);
   return new Promise((resolve, reject) => {
@@ -131,8 +133,9 @@ function completion(
     // Git may exit before it has read its input, and its exit code then tells why.
     child.stdin.on("error", () => child.stdin.destroy());
     child.on("close", (code) => {
-      if (code === 0 || (code !== null && allowed.includes(code))) resolve();
-      else reject(new GitError(args, code, Buffer.concat(stderr).toString()));
+      const printed = Buffer.concat(stderr).toString();
+      if (code === 0 || (code !== null && allow.includes(code))) resolve(onWarnings?.(printed));
+      else reject(new GitError(args, code, printed));
     });
   });
 }

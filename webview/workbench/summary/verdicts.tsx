@@ -16,6 +16,7 @@ const EARLY_ENDS: Partial<Record<Stop["reason"], string>> = {
   cancelled: "Cancelled",
   interrupted: "Interrupted",
   "cost-cap": "Stopped at the cost cap",
+  unpriced: "Stopped, since the cost cap cannot be kept",
   failing: "Stopped",
   error: "Stopped by an error",
 };

@@ -1,0 +1,42 @@
+// Root reads and removes anything, so as root these run without the capabilities that allow it.
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { startForkpoint } from "../support/cli";
+import { CHECK, comparing, outcomesOf, SOLVES, taskRepository } from "../support/comparison";
+import { eventsIn } from "../support/faults";
+import { folderWith } from "../support/repository";
+
+const isRoot = process.getuid?.() === 0;
+const AS_USER = isRoot ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search,-fowner"] : [];
+
+async function compareWith(run: string) {
+  const repository = taskRepository({ "lib/old.txt": "old\n" });
+  const steps = [...SOLVES, { run }];
+  const flags = ["--check", CHECK, "--trials", "1", "--jobs", "1"];
+  const { args } = comparing({ models: { a: steps, b: steps } }, ...flags);
+  const env = { ...process.env, TMPDIR: folderWith() };
+  const { json, stderr } = await startForkpoint(repository.root, args, env, AS_USER).finished;
+  expect(json && outcomesOf(json), stderr).toEqual({ baseline: ["passed"], candidate: ["passed"] });
+  const results = eventsIn(repository.store).flatMap(({ result }) => result ?? []);
+  return { json, results, left: readdirSync(env.TMPDIR) };
+}
+
+test.skipIf(process.platform === "win32").each(["000", "644"])(
+  "work in folders that the agent closed with mode %s is saved",
+  async (mode) => {
+    const { results, left } = await compareWith(
+      `echo new > lib/old.txt; mkdir -p a/b; echo new > a/b/new.txt; chmod ${mode} lib a/b a`,
+    );
+    const paths = ["a/b/new.txt", "answer.txt", "lib/old.txt"];
+    expect(results.map(({ changes }) => changes.map(({ path }) => path))).toEqual([paths, paths]);
+    expect(left).toEqual([]);
+  },
+);
+
+test.runIf(isRoot)("another user's folder spoils no trial, and is named", async () => {
+  const { json, results, left } = await compareWith(
+    "mkdir -m 700 data && touch data/table && chown -R 12345 data",
+  );
+  expect(results.map(({ withheld }) => withheld)).toEqual([["data/"], ["data/"]]);
+  expect(json.warnings).toEqual([expect.stringContaining(left[0])]);
+});
