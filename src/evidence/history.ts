@@ -11,3 +11,11 @@ export const HistoryItem = Type.Object({
   detail: Type.Optional(Type.String()),
 });
 export type HistoryItem = Static<typeof HistoryItem>;
+
+export interface HistorySource {
+  adapterId: string;
+  label: string;
+  items: HistoryItem[];
+  /** Why this source could not be listed. */
+  problem?: string;
+}

@@ -73,8 +73,9 @@ async function loadCommands() {
     () => import("../evidence/compare-set"),
     () => import("../agent/presets"),
     () => import("../checkpoint/open"),
-    () => import("../history/adapters"),
-    () => import("../runner/draft"),
+    () => import("../history/session-file"),
+    () => import("../runner/results"),
+    () => import("./results/looks"),
   ];
   for (const load of parts) await breathe(await load());
   return import("./commands");

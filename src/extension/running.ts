@@ -10,11 +10,10 @@ import { LIMITS } from "../evidence/limits";
 import { countOf, dollars } from "../evidence/phrases";
 import { canRunMore } from "../evidence/verdict";
 import { InputError } from "../platform/errors";
-import { lockDraft } from "../runner/draft";
-import { lockManifest } from "../runner/lock";
 import type { Project } from "../runner/project";
 import { deleteComparison } from "../runner/results";
 import { readComparison } from "../store/comparisons";
+import { startJob } from "../worker/client";
 import type { Context } from "./context";
 import { titleOf } from "./notices";
 import { requireLaunch } from "./settings";
@@ -35,7 +34,8 @@ export async function launchComparison(
 export async function tryDemo(context: Context): Promise<void> {
   const { root, draft, launch } = await createDemo();
   const project = await context.projects.visit(root);
-  await launchComparison(context, project, await lockDraft(project, draft), launch);
+  const experimentId = await startJob(root, "lock", { draft }).done;
+  await launchComparison(context, project, experimentId, launch);
 }
 
 /** Opens the comparison whose id is in the file at `path`, once. */
@@ -53,7 +53,9 @@ export async function runManifest(context: Context, file?: vscode.Uri): Promise<
   const launch = project && (await requireLaunch());
   if (!project || !launch) return;
   await vscode.workspace.save(manifest);
-  const experimentId = await lockManifest(project, manifest.fsPath);
+  const experimentId = await startJob(project.repository.root, "lockManifest", {
+    path: manifest.fsPath,
+  }).done;
   const { definition } = await readComparison(project.store, experimentId);
   const question = `Run “${titleOf(definition.request)}”?`;
   const options = { modal: true, detail: reviewOf(definition) };

@@ -1,6 +1,7 @@
 // The user's settings, checked like any other input.
 import { resolve } from "node:path";
 import { Type, type Static, type TSchema } from "@sinclair/typebox";
+import { Value } from "@sinclair/typebox/value";
 import * as vscode from "vscode";
 import { launchOf } from "../agent/presets";
 import type { AgentLaunch } from "../agent/session";
@@ -53,5 +54,6 @@ function read<Schema extends TSchema>(
   scope?: vscode.Uri,
 ): Static<Schema> {
   const value = vscode.workspace.getConfiguration("forkpoint", scope).get(name);
-  return checked(schema, value, `The setting forkpoint.${name}`);
+  // VS Code hands objects out as proxies, which cannot be sent to a worker.
+  return checked(schema, Value.Clone(value), `The setting forkpoint.${name}`);
 }

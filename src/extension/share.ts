@@ -3,7 +3,8 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import type { Project } from "../runner/project";
-import { exportText, EXTENSIONS, type Format, type Subject } from "../share/export";
+import { EXTENSIONS, type Format, type Subject } from "../share/saving";
+import { startJob } from "../worker/client";
 import type { Command, Context } from "./context";
 import { runJob } from "./jobs";
 import { offer } from "./notices";
@@ -72,7 +73,8 @@ async function exportAsChosen(context: Context, project: Project, id: string): P
   const choice = await vscode.window.showQuickPick(CHOICES, { placeHolder: "Export how?" });
   if (!choice) return;
   if (choice.format) return save(context, project, { id, format: choice.format });
-  await vscode.env.clipboard.writeText(await exportText(project, { id, format: "markdown" }));
+  const job = startJob(project.repository.root, "exportText", { id, format: "markdown" });
+  await vscode.env.clipboard.writeText(await job.done);
   context.inBackground(offer("information", "The Markdown is on the clipboard.", {}));
 }
 

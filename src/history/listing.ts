@@ -45,6 +45,6 @@ export function titleOf(request: string): string {
   );
 }
 
-export function newestFirst(items: HistoryItem[]): HistoryItem[] {
+export function newestFirst<Item extends HistoryItem>(items: Item[]): Item[] {
   return items.toSorted((a, b) => (b.occurredAt ?? 0) - (a.occurredAt ?? 0));
 }

@@ -2,7 +2,7 @@
 import { Type, type Static } from "@sinclair/typebox";
 import { Draft, HistoryChoice } from "../evidence/draft";
 import type { Grade } from "../evidence/grade";
-import type { HistoryItem } from "../evidence/history";
+import type { HistorySource } from "../evidence/history";
 import type { DraftPreview } from "../evidence/preview";
 import type { AgentOffer } from "../evidence/report";
 import { oneOf, tagged, Text } from "../evidence/shapes";
@@ -51,14 +51,6 @@ export interface Opening {
 interface Failed {
   state: "failed";
   message: string;
-}
-
-export interface HistorySource {
-  adapterId: string;
-  label: string;
-  items: HistoryItem[];
-  /** Why this source could not be listed. */
-  problem?: string;
 }
 
 export interface BuilderStatus {

@@ -9,7 +9,8 @@ import { graderFor } from "../grading/load";
 import { folderFilesOf } from "../harness/folder";
 import { REPOSITORY_HARNESS } from "../harness/harness";
 import { resolveHarness } from "../harness/spec";
-import type { HistoryAdapter, PastRun } from "../history/adapter";
+import type { PastRun } from "../history/adapter";
+import type { Resolver } from "../history/sources";
 import type { Bundle } from "../platform/bundle";
 import { digest } from "../platform/digest";
 import { checked, refuseLargerThan } from "../platform/documents";
@@ -21,7 +22,7 @@ import { lockExperiment, type LockOptions } from "./lock";
 import type { Project } from "./project";
 
 export interface DraftOptions extends LockOptions {
-  history?: HistoryAdapter[];
+  history?: Resolver[];
   /** Hidden tests that come from no folder. */
   hidden?: Bundle;
   /** The request's exact bytes, where it came from a file. */

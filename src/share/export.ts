@@ -8,20 +8,8 @@ import { findTrial } from "../runner/results";
 import { readComparison } from "../store/comparisons";
 import { comparisonsOf, listSuiteRuns, readSuiteRun, type SuiteRun } from "../suite/runs";
 import { exportBundle } from "./bundle";
-import { saveExport } from "./saving";
+import { saveExport, type Subject } from "./saving";
 import { scrubberFor } from "./scrub";
-
-export const EXTENSIONS = { markdown: "md", bundle: "forkpoint", atif: "json" } as const;
-export type Format = keyof typeof EXTENSIONS;
-
-export interface Subject {
-  /** Of a comparison or of a suite run. */
-  id: string;
-  format: Format;
-  /** ATIF holds one trial. */
-  laneId?: string;
-  trial?: number;
-}
 
 /** Returns warnings about what had to be left out. */
 export async function exportToFile(

@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { InputError } from "../platform/errors";
 import { forkProgram } from "../platform/fork";
 import type { Answer } from "../runner/control";
@@ -10,42 +11,91 @@ export interface Job<Output> {
   answer(answer: Answer): void;
 }
 
-/** Runs a job on the repository at `root` in a process of its own. It is cancelled if this one ends. */
+interface Waiting {
+  resolve: (output: never) => void;
+  reject: (error: Error) => void;
+  onProgress?: (text: string) => void;
+}
+
+/** Runs one job on the repository at `root`, in a process of its own. */
 export function startJob<Name extends JobName>(
   root: string,
   name: Name,
   input: JobInput<Name>,
   onProgress?: (text: string) => void,
-  env = process.env,
 ): Job<JobOutput<Name>> {
-  const worker = forkProgram("worker.js", root, env);
-  const done = new Promise<JobOutput<Name>>((resolve, reject) => {
+  const worker = new Worker(root);
+  const job = worker.start(name, input, onProgress);
+  return { ...job, done: job.done.finally(() => worker.close()) };
+}
+
+/** A process for jobs that follow one another closely. They are cancelled if this process ends. */
+export class Worker {
+  private child?: ChildProcess;
+  private readonly waiting = new Map<number, Waiting>();
+  private lastId = 0;
+  private isClosed = false;
+
+  constructor(private readonly root: string) {}
+
+  start<Name extends JobName>(
+    name: Name,
+    input: JobInput<Name>,
+    onProgress?: Waiting["onProgress"],
+  ): Job<JobOutput<Name>> {
+    const id = ++this.lastId;
+    const done = new Promise<JobOutput<Name>>((resolve, reject) => {
+      if (this.isClosed) throw new DOMException("The worker is closed.", "AbortError");
+      this.child ??= this.fork();
+      this.send({ type: "start", id, name, input });
+      this.waiting.set(id, { resolve, reject, onProgress });
+    });
+    return {
+      done,
+      cancel: () => this.send({ type: "cancel", id }),
+      answer: (answer) => this.send({ type: "answer", id, answer }),
+    };
+  }
+
+  /** Cancels the jobs that are still running. Each still tells how it ended. */
+  close(): void {
+    this.isClosed = true;
+    this.send({ type: "close" });
+  }
+
+  private send(message: ToWorker): void {
+    if (this.child?.connected) this.child.send(message);
+  }
+
+  private fork(): ChildProcess {
+    const child = forkProgram("worker.js", this.root);
     let stderr = "";
-    worker.stderr?.on(
+    child.stderr?.on(
       "data",
       (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-2000)),
     );
-    worker.on("message", (message: FromWorker) => {
-      if (message.type === "progress") onProgress?.(message.text);
-      else if (message.type === "done") resolve(message.output as JobOutput<Name>);
-      else reject(errorOf(message));
-    });
-    worker.on("error", reject);
-    worker.on("close", (code, signal) => {
-      reject(
-        new Error(
-          `Forkpoint's worker ended early (${signal ?? `exit code ${code ?? 0}`}). ${stderr}`,
-        ),
-      );
-    });
-  });
-  const send = (message: ToWorker) => worker.connected && worker.send(message);
-  send({ type: "start", name, input });
-  return {
-    done,
-    cancel: () => void send({ type: "cancel" }),
-    answer: (answer) => void send({ type: "answer", answer }),
-  };
+    const fail = (error: Error) => {
+      if (this.child !== child) return;
+      this.child = undefined;
+      for (const { reject } of this.waiting.values()) reject(error);
+      this.waiting.clear();
+    };
+    return child
+      .on("message", (message: FromWorker) => this.receive(message))
+      .on("error", fail)
+      .on("close", (code, signal) => {
+        const how = signal ?? `exit code ${code ?? 0}`;
+        fail(new Error(`Forkpoint's worker ended early (${how}). ${stderr}`));
+      });
+  }
+
+  private receive(message: FromWorker): void {
+    const job = this.waiting.get(message.id);
+    if (message.type !== "progress") this.waiting.delete(message.id);
+    if (message.type === "progress") job?.onProgress?.(message.text);
+    else if (message.type === "done") job?.resolve(message.output as never);
+    else job?.reject(errorOf(message));
+  }
 }
 
 function errorOf({ name, message, isInputError }: Extract<FromWorker, { type: "failed" }>): Error {

@@ -1,23 +1,22 @@
-// The long work that the editor hands to a process of its own. Inputs and outputs are JSON.
+// The long work that the editor hands to a process of its own. Inputs and outputs are plain data.
 import { checkAgent, describeHealth, SignInError } from "../agent/probe";
 import type { AgentLaunch } from "../agent/session";
-import type { Draft } from "../evidence/draft";
 import type { Grading } from "../evidence/grade";
-import type { AgentOffer } from "../evidence/report";
 import { messageOf } from "../platform/errors";
-import { tryChecks } from "../runner/checks";
 import type { Control } from "../runner/control";
-import { lockDraft } from "../runner/draft";
+import { lockManifest } from "../runner/lock";
 import { spoolSession } from "../runner/observed";
 import { openProject, type Project } from "../runner/project";
 import { recoverAll } from "../runner/recovery";
 import { regradeComparison } from "../runner/regrade";
+import { applyTrial, type TrialName } from "../runner/results";
 import { runComparison, type RunOptions } from "../runner/run";
 import { importBundle } from "../share/bundle";
-import { exportToFile } from "../share/export";
+import { exportText, exportToFile } from "../share/export";
 import { lockSuite } from "../suite/lock";
 import { mineSuite } from "../suite/mine";
 import { runSuite } from "../suite/run";
+import * as builder from "./builder";
 
 interface RunInput extends Pick<
   RunOptions,
@@ -37,18 +36,21 @@ export const JOBS = {
     const signInArgv = problem instanceof SignInError ? problem.argv : undefined;
     return { offer, lines: describeHealth(health), problem: problem?.message, signInArgv };
   },
-  lock: inProject((project, { draft, offer }: { draft: Draft; offer: AgentOffer }) =>
-    lockDraft(project, draft, { offer }),
-  ),
+  preview: inProject(builder.preview),
+  lock: inProject(builder.lock),
+  tryChecks: inProject(builder.tryDraftChecks),
+  listHistory: inProject(builder.listHistory),
+  pastRequest: inProject(builder.pastRequest),
+  importSession: inProject(builder.importSession),
+  lockManifest: inProject((project, { path }: { path: string }) => lockManifest(project, path)),
   run: inProject((project, { experimentId, ...options }: RunInput, control) =>
     runComparison(project, experimentId, { ...options, control }),
   ),
   regrade: inProject((project, input: { experimentId: string; grading?: Grading }, control) =>
     regradeComparison(project, input.experimentId, input.grading, control),
   ),
-  /** `plan` is in base64: a past session's start, since the worker has no history adapters. */
-  tryChecks: inProject((project, { draft, plan }: { draft: Draft; plan?: string }, control) =>
-    tryChecks(project, draft, control, plan ? { plan: Buffer.from(plan, "base64") } : {}),
+  apply: inProject((project, { paths, ...name }: TrialName & { paths?: string[] }) =>
+    applyTrial(project, name, paths),
   ),
   recover: inProject<object, string[]>((project, _, { onProgress }) =>
     recoverAll(project, (error) => onProgress(messageOf(error))),
@@ -59,6 +61,7 @@ export const JOBS = {
     runSuite(project, runId, { ...options, control }),
   ),
   export: inProject(exportToFile),
+  exportText: inProject(exportText),
   importBundle: inProject((project, { path }: { path: string }) => importBundle(project, path)),
   spoolSession: ({ path, into }: { path: string; into: string }) => spoolSession(path, into),
 };
@@ -67,10 +70,12 @@ export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
 
+let opened: Project | undefined;
+
 /** A job on the repository that the worker was started in. */
 function inProject<Input, Output>(
   job: (project: Project, input: Input, control: Control) => Promise<Output>,
 ) {
   return async (input: Input, control: Control) =>
-    job(await openProject(process.cwd()), input, control);
+    job((opened ??= await openProject(process.cwd())), input, control);
 }

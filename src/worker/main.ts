@@ -1,38 +1,53 @@
-// The process that runs one job for the editor, so that the extension host never stalls and a
-// closed window still ends its trials in good order.
+// The process that runs jobs for the editor, so that the extension host never stalls and a closed
+// window still ends its trials in good order.
 import { InputError, messageOf } from "../platform/errors";
 import { permissionDesk, type Control } from "../runner/control";
 import { JOBS } from "./jobs";
 import type { FromWorker, ToWorker } from "./messages";
 
-const cancelled = new AbortController();
-const control: Control = {
-  signal: cancelled.signal,
-  desk: permissionDesk(),
-  onProgress: (text) => void send({ type: "progress", text }),
-};
+type Start = Extract<ToWorker, { type: "start" }>;
 
-for (const event of ["disconnect", "SIGINT", "SIGTERM", "SIGHUP"]) {
-  process.on(event, () => cancelled.abort());
-}
+const running = new Map<number, { cancelled: AbortController; control: Control }>();
+let isClosing = false;
+
+for (const event of ["disconnect", "SIGINT", "SIGTERM", "SIGHUP"]) process.on(event, close);
 process.on("message", (message: ToWorker) => {
-  if (message.type === "cancel") cancelled.abort();
-  else if (message.type === "answer") control.desk.answer(message.answer);
-  else
-    void perform(message)
-      .then(send)
-      .then(() => process.exit());
+  if (message.type === "close") close();
+  else if (message.type === "start") void run(message);
+  else if (message.type === "cancel") running.get(message.id)?.cancelled.abort();
+  else running.get(message.id)?.control.desk.answer(message.answer);
 });
 
-async function perform({ name, input }: Extract<ToWorker, { type: "start" }>): Promise<FromWorker> {
+/** Cancels every job, and exits once they have ended. */
+function close(): void {
+  isClosing = true;
+  for (const { cancelled } of running.values()) cancelled.abort();
+  if (running.size === 0) process.exit();
+}
+
+async function run(start: Start): Promise<void> {
+  const { id } = start;
+  const cancelled = new AbortController();
+  const control: Control = {
+    signal: cancelled.signal,
+    desk: permissionDesk(),
+    onProgress: (text) => void send({ type: "progress", id, text }),
+  };
+  running.set(id, { cancelled, control });
+  await send(await perform(start, control));
+  running.delete(id);
+  if (isClosing) close();
+}
+
+async function perform({ id, name, input }: Start, control: Control): Promise<FromWorker> {
   const job = JOBS[name] as (input: unknown, control: Control) => Promise<unknown>;
   try {
-    return { type: "done", output: await job(input, control) };
+    return { type: "done", id, output: await job(input, control) };
   } catch (error) {
-    const name = error instanceof Error ? error.name : "Error";
     return {
       type: "failed",
-      name,
+      id,
+      name: error instanceof Error ? error.name : "Error",
       message: messageOf(error),
       isInputError: error instanceof InputError,
     };

@@ -3,11 +3,13 @@ import type { Answer } from "../runner/control";
 import type { JobName } from "./jobs";
 
 export type ToWorker =
-  | { type: "start"; name: JobName; input: unknown }
-  | { type: "answer"; answer: Answer }
-  | { type: "cancel" };
+  | { type: "start"; id: number; name: JobName; input: unknown }
+  | { type: "answer"; id: number; answer: Answer }
+  | { type: "cancel"; id: number }
+  | { type: "close" };
 
-export type FromWorker =
+export type FromWorker = { id: number } & (
   | { type: "progress"; text: string }
   | { type: "done"; output: unknown }
-  | { type: "failed"; name: string; message: string; isInputError: boolean };
+  | { type: "failed"; name: string; message: string; isInputError: boolean }
+);

@@ -1,7 +1,8 @@
 // The history picker. It knows only opaque ids and the labels that adapters give.
 import { useEffect, useState } from "preact/hooks";
 import type { HistoryChoice } from "../../src/evidence/draft";
-import type { BuilderStatus, HistorySource } from "../../src/protocol/builder";
+import type { HistorySource } from "../../src/evidence/history";
+import type { BuilderStatus } from "../../src/protocol/builder";
 import { Button, Dropdown, Icon, IconButton, LinkButton, Notice, TextField } from "../controls";
 import { Hint, Row } from "./fields";
 import type { FormProps } from "./form";

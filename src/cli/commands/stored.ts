@@ -3,6 +3,8 @@ import type { Command } from "commander";
 import { compareSetOf, STATUS_WORDS } from "../../evidence/compare-set";
 import { stateOf } from "../../evidence/comparison";
 import { historyAdapters } from "../../history/adapters";
+import { newestFirst } from "../../history/listing";
+import { listSources } from "../../history/sources";
 import { InputError, messageOf } from "../../platform/errors";
 import type { Project } from "../../runner/project";
 import { deleteComparison } from "../../runner/results";
@@ -87,16 +89,16 @@ async function remove(typed: string, flags: OutputFlags & { yes?: boolean }): Pr
 
 async function history(flags: OutputFlags & { historyCatalog?: string }): Promise<void> {
   const adapters = historyAdapters({ ...(await currentProject()), catalog: flags.historyCatalog });
-  const lists = await Promise.all(
-    adapters.map(async (adapter) =>
-      (await adapter.list().catch(tellOnly)).map((item) => ({
-        ...item,
-        id: `${adapter.id}:${item.id}`,
-        source: adapter.label,
-      })),
+  const sources = await listSources(adapters);
+  for (const problem of sources.flatMap(({ problem }) => problem ?? [])) {
+    tell(problem);
+    process.exitCode = EXIT.badInput;
+  }
+  const items = newestFirst(
+    sources.flatMap(({ adapterId, label, items }) =>
+      items.map((item) => ({ ...item, id: `${adapterId}:${item.id}`, source: label })),
     ),
   );
-  const items = lists.flat().sort((a, b) => (b.occurredAt ?? 0) - (a.occurredAt ?? 0));
   const rows = items.map(({ id, source, occurredAt, title }) => [
     id,
     source,
@@ -108,11 +110,4 @@ async function history(flags: OutputFlags & { historyCatalog?: string }): Promis
       ? table(["ID", "Source", "When", "Request"], rows)
       : ["No past sessions in this repository."],
   );
-}
-
-/** One source that cannot be read does not hide the others. */
-function tellOnly(error: unknown): never[] {
-  tell(messageOf(error));
-  process.exitCode = EXIT.badInput;
-  return [];
 }

@@ -1,4 +1,4 @@
-// The host's side of one Builder. The rules are in previewDraft and lockDraft; this only relays.
+// The host's side of one Builder. It only relays between the page and a worker.
 import pLimit from "p-limit";
 import * as vscode from "vscode";
 import type { Draft, HistoryChoice } from "../../evidence/draft";
@@ -11,9 +11,8 @@ import type {
   Pickable,
   ToBuilder,
 } from "../../protocol/builder";
-import { lockDraft, pastRunOf, previewDraft } from "../../runner/draft";
 import type { Project } from "../../runner/project";
-import { startJob, type Job } from "../../worker/client";
+import { Worker, type Job } from "../../worker/client";
 import type { Context } from "../context";
 import { launchComparison } from "../running";
 import { AgentWatch } from "./agent";
@@ -36,6 +35,7 @@ const TYPING_PAUSE_MS = 150;
 
 export class BuilderSession implements vscode.Disposable {
   private readonly agent: AgentWatch;
+  private readonly worker: Worker;
   private readonly sources: HistorySources;
   private readonly previews = pLimit(1);
   private readonly resolutions = pLimit(1);
@@ -51,7 +51,8 @@ export class BuilderSession implements vscode.Disposable {
     private readonly page: Page,
     private wish: Wish,
   ) {
-    this.sources = new HistorySources(context, project);
+    this.worker = new Worker(project.repository.root);
+    this.sources = new HistorySources(context, project.repository.root, this.worker);
     this.agent = new AgentWatch(project, place, (agent) => {
       this.show({ agent });
       this.refresh();
@@ -108,6 +109,7 @@ export class BuilderSession implements vscode.Disposable {
     clearTimeout(this.previewTimer);
     this.forgetChecks();
     this.agent.dispose();
+    this.worker.close();
     if (this.place.basedOn) this.context.inBackground(saveDraft(this.context, this.place));
   }
 
@@ -136,8 +138,9 @@ export class BuilderSession implements vscode.Disposable {
     if (!draft) return;
     let preview: BuilderStatus["preview"];
     try {
-      const options = { history: this.sources.remembering(), offer: agent.ready?.offer };
-      preview = await previewDraft(this.project, draft, options);
+      const whereabouts = await this.sources.whereaboutsOf(draft.reference);
+      const input = { ...whereabouts, draft, offer: agent.ready?.offer };
+      preview = await this.worker.start("preview", input).done;
     } catch (error) {
       preview = { scenario: "new-request", problems: [this.failure(error).message], warnings: [] };
     }
@@ -152,11 +155,8 @@ export class BuilderSession implements vscode.Disposable {
     this.show({ lock: { state: "locking" } });
     let experimentId: string;
     try {
-      const { offer } = agent;
-      // History adapters, which other extensions can add, exist only in this process.
-      experimentId = await (draft.reference
-        ? lockDraft(project, draft, { history: this.sources.adapters(), offer })
-        : startJob(project.repository.root, "lock", { draft, offer }).done);
+      const input = { ...(await this.sources.wholeOf(draft.reference)), draft, offer: agent.offer };
+      experimentId = await this.worker.start("lock", input).done;
     } catch (error) {
       this.isLocking = false;
       this.show({ lock: this.failure(error) });
@@ -171,12 +171,8 @@ export class BuilderSession implements vscode.Disposable {
 
   private async tryChecks(draft: Draft): Promise<void> {
     this.forgetChecks();
-    const past = await pastRunOf(draft, { history: this.sources.remembering() });
-    // The worker has no history adapters, so it gets the session's start in the session's place.
-    const start = draft.at === undefined ? past?.start : undefined;
-    const plan = start && Buffer.from(start.plan).toString("base64");
-    const input = { draft: { ...draft, reference: undefined }, plan };
-    const job = startJob(this.project.repository.root, "tryChecks", input);
+    const input = { ...(await this.sources.whereaboutsOf(draft.reference)), draft };
+    const job = this.worker.start("tryChecks", input);
     this.trying = { basis: basisOfChecks(draft), job };
     this.show({ checks: { state: "running" } });
     const checks = await job.done.then(
@@ -220,11 +216,9 @@ export class BuilderSession implements vscode.Disposable {
       this.show({ resolution: { state: "resolving" } });
       try {
         const choice = await choose();
-        const past = await pastRunOf(
-          { reference: choice },
-          { history: this.sources.remembering() },
-        );
-        this.page.post({ type: "resolved", choice, request: past?.turns[past.turn - 1] ?? "" });
+        const input = { ...(await this.sources.whereaboutsOf(choice)), choice };
+        const request = await this.worker.start("pastRequest", input).done;
+        this.page.post({ type: "resolved", choice, request });
         this.show({ resolution: { state: "idle" } });
       } catch (error) {
         this.show({ resolution: this.failure(error) });

@@ -1,88 +1,74 @@
-// The past sessions that one Builder can replay. Nothing is read until the user opens the picker.
+// Finds past sessions for one Builder. The worker reads Forkpoint's own sources, and the adapters
+// of other extensions are asked here, where they live.
 import * as vscode from "vscode";
 import type { HistoryChoice } from "../../evidence/draft";
-import type { HistoryAdapter, PastRun } from "../../history/adapter";
-import { fileAdapter, historyAdapters } from "../../history/adapters";
-import { messageOf } from "../../platform/errors";
-import type { HistorySource } from "../../protocol/builder";
-import type { Project } from "../../runner/project";
+import type { HistorySource } from "../../evidence/history";
+import { listSources, remembering, type Resolver } from "../../history/sources";
+import type { TraceEvent } from "../../trace/events";
+import type { Worker } from "../../worker/client";
+import type { Whereabouts } from "../../worker/builder";
 import type { Context } from "../context";
 import { readHistoryCatalog } from "../settings";
 
 export class HistorySources {
-  /** Kept, as they remember where they found each session. */
-  private builtIn?: HistoryAdapter[];
-  private lastResolved?: { key: string; past: PastRun };
+  private remember = remembering();
 
   constructor(
     private readonly context: Context,
-    private readonly project: Project,
+    private readonly root: string,
+    private readonly worker: Worker,
   ) {}
 
-  /** One source that cannot be read does not hide the others. */
-  list(): Promise<HistorySource[]> {
-    this.builtIn = this.lastResolved = undefined;
-    return Promise.all(
-      this.standing().map(async (adapter) => {
-        const source = { adapterId: adapter.id, label: adapter.label };
-        return adapter.list().then(
-          (items) => ({ ...source, items }),
-          (error: unknown) => ({ ...source, items: [], problem: messageOf(error) }),
-        );
-      }),
-    );
+  async list(): Promise<HistorySource[]> {
+    this.remember = remembering();
+    const lists = await Promise.all([
+      this.worker.start("listHistory", this.places()).done,
+      listSources([...this.context.addedHistory]),
+    ]);
+    return lists.flat();
   }
 
-  /** Also the last imported file, which the draft's Reference may come from. */
-  adapters(): HistoryAdapter[] {
-    const imported = this.imported();
-    const files = imported ? [fileAdapter(this.project.repository, imported)] : [];
-    return [...this.standing(), ...files];
+  /** Where the worker finds what a preview needs of this choice. */
+  async whereaboutsOf(choice?: HistoryChoice): Promise<Whereabouts> {
+    const added = this.addedFor(choice);
+    if (!choice || !added) return this.places();
+    const past = await this.remember(added).resolve(choice.itemId, choice.turn);
+    return { lent: { ...past, adapterId: added.id, events: [] } };
   }
 
-  /** For previews, which follow every edit and would otherwise read the session each time. */
-  remembering(): HistoryAdapter[] {
-    return this.adapters().map((adapter) => ({
-      id: adapter.id,
-      label: adapter.label,
-      list: () => adapter.list(),
-      resolve: async (itemId, turn) => {
-        const key = JSON.stringify([adapter.id, itemId, turn]);
-        if (this.lastResolved?.key === key) return this.lastResolved.past;
-        const past = await adapter.resolve(itemId, turn);
-        this.lastResolved = { key, past };
-        return past;
-      },
-    }));
+  /** The same for a lock, which reads the session anew and needs its trace too. */
+  async wholeOf(choice?: HistoryChoice): Promise<Whereabouts> {
+    const added = this.addedFor(choice);
+    if (!choice || !added) return this.places();
+    const past = await added.resolve(choice.itemId, choice.turn);
+    const events: TraceEvent[] = [];
+    for await (const event of past.events()) events.push(event);
+    return { lent: { ...past, adapterId: added.id, events } };
   }
 
   async pickFile(): Promise<string | undefined> {
-    const defaultUri = vscode.Uri.file(this.project.repository.root);
+    const defaultUri = vscode.Uri.file(this.root);
     const files = await vscode.window.showOpenDialog({ title: "Import a Session", defaultUri });
     return files?.[0]?.fsPath;
   }
 
   /** Replaces the earlier import only if the file can be replayed. */
   async import(path: string): Promise<HistoryChoice> {
-    const adapter = fileAdapter(this.project.repository, path);
-    const [item] = await adapter.list();
-    const itemId = item?.id ?? "";
-    await adapter.resolve(itemId);
+    const choice = await this.worker.start("importSession", { path }).done;
     await this.context.extension.workspaceState.update(this.importKey(), path);
-    return { adapterId: adapter.id, itemId };
+    return choice;
   }
 
-  private standing(): HistoryAdapter[] {
-    const catalog = readHistoryCatalog(this.project.repository.root);
-    this.builtIn ??= historyAdapters({ ...this.project, catalog });
-    return [...this.builtIn, ...this.context.addedHistory];
+  private addedFor(choice?: HistoryChoice): Resolver | undefined {
+    return [...this.context.addedHistory].find(({ id }) => id === choice?.adapterId);
   }
 
-  private imported(): string | undefined {
-    return this.context.extension.workspaceState.get<string>(this.importKey());
+  private places(): Whereabouts {
+    const imported = this.context.extension.workspaceState.get<string>(this.importKey());
+    return { catalog: readHistoryCatalog(this.root), imported };
   }
 
   private importKey(): string {
-    return `imported:${this.project.repository.root}`;
+    return `imported:${this.root}`;
   }
 }

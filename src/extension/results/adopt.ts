@@ -3,8 +3,9 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { countOf } from "../../evidence/phrases";
 import { InputError } from "../../platform/errors";
-import { applyTrial, branchTrial, deleteComparison as remove } from "../../runner/results";
+import { branchTrial, deleteComparison as remove } from "../../runner/results";
 import { readComparison } from "../../store/comparisons";
+import { startJob } from "../../worker/client";
 import type { Context } from "../context";
 import { offer, plainText, titleOf } from "../notices";
 import { nameOfTrial, pickComparison, pickTrial, targetOf } from "../targets";
@@ -75,7 +76,10 @@ async function apply(context: Context, trial: PickedTrial, paths?: string[]): Pr
   const touched = changes.flatMap(({ path, from }) => [path, from ?? path]).map(uriOf);
   if (!(await saveEditors(touched))) return;
 
-  const { applied, conflicts } = await applyTrial(project, nameOf(trial), paths);
+  const { applied, conflicts } = await startJob(project.repository.root, "apply", {
+    ...nameOf(trial),
+    paths,
+  }).done;
   const source = nameOfTrial(comparison, attempt);
   const [conflict] = conflicts;
   if (conflict === undefined) {
