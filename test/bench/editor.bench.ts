@@ -1,25 +1,29 @@
 // In a real VS Code: how long the Comparisons view takes to open, and how long the extension host
-// ever stalls while a comparison runs.
-import { readFileSync } from "node:fs";
+// ever stalls while a comparison runs or a session is replayed.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builderOf } from "../editor/rig/builder";
 import { openEditor, type Editor } from "../editor/rig/editor";
 import { prepareRig, type Rig } from "../editor/rig/package";
 import { compareFromCli, REQUEST, sampleAgent, sampleRepository } from "../editor/rig/sample";
+import { workbenchOf } from "../editor/rig/workbench";
 import { folderWith, writeFiles } from "../support/repository";
 import { timed, type Figure, type Size } from "./figure";
+import { sessionLines } from "./session";
 import { STOPWATCH, stopwatchOf } from "./stopwatch";
 
 const SIZES = {
-  small: { comparisons: 50, files: 200, calls: 20 },
-  usual: { comparisons: 500, files: 2000, calls: 200 },
-  large: { comparisons: 5000, files: 20_000, calls: 2000 },
+  small: { comparisons: 50, files: 200, calls: 20, sessions: 200, megabytes: 2 },
+  usual: { comparisons: 500, files: 2000, calls: 200, sessions: 2000, megabytes: 20 },
+  large: { comparisons: 5000, files: 20_000, calls: 2000, sessions: 20_000, megabytes: 200 },
 };
 
 export async function measure(size: Size): Promise<Figure[]> {
   const rig = await prepareRig(folderWith());
-  return [await opening(rig, SIZES[size]), await stalling(rig, SIZES[size])];
+  const figures = [];
+  for (const work of [opening, stalling, replaying]) figures.push(await work(rig, SIZES[size]));
+  return figures;
 }
 
 async function opening(rig: Rig, { comparisons }): Promise<Figure> {
@@ -82,6 +86,51 @@ async function stalling(rig: Rig, { files, calls }): Promise<Figure> {
     const ours = await longestStall();
     await sleep(duration);
     const work = `Longest stall of the extension host: 2 × 5 trials, ${files} files, ${calls} calls`;
+    const baselineName = "the idle host, for as long";
+    return { work, unit: "ms", ours, baseline: await longestStall(), baselineName };
+  } finally {
+    await editor.close();
+  }
+}
+
+/** Lists many sessions, replays a long one that writes a file of 10 MB, and selects that call. */
+async function replaying(rig: Rig, { sessions, megabytes }): Promise<Figure> {
+  const { root } = sampleRepository();
+  const home = folderWith();
+  const folder = join(home, ".claude/projects/shop");
+  const short = [...sessionLines(root, 20_000, 1000)].join("");
+  for (let index = 1; index < sessions; index++) writeFiles(folder, { [`${index}.jsonl`]: short });
+  const lines = [...sessionLines(root, megabytes * 1e6, 4000)];
+  lines[0] = lines[0].replace("Fix the total", "Rewrite everything");
+  lines.splice(7, 2, ...[...sessionLines(root, Infinity, 10e6, 4)].slice(7));
+  writeFileSync(join(folder, "long.jsonl"), lines.join(""));
+
+  const agent = sampleAgent().argv;
+  const editor = await openEditor({ rig, folder: root, agent, home, companion: STOPWATCH });
+  editor.page.setDefaultTimeout(600_000);
+  try {
+    const [builder, longestStall] = [builderOf(editor), stopwatchOf(editor)];
+    await editor.command("Compare: New Comparison");
+    await builder.ready();
+    await sleep(5000);
+    await longestStall();
+    const duration = await timed(async () => {
+      await editor.panel.getByRole("radio", { name: "Historical Replay" }).click();
+      await builder.field("Filter sessions").fill("Rewrite");
+      await builder.button(/^Rewrite everything/).click();
+      await builder.choose("Candidate model", "large");
+      await builder.choose("Trials per run", "1");
+      await builder.button("Lock Replay and Run").click();
+      const workbench = workbenchOf(editor);
+      await workbench.show("Trace");
+      await workbench.card("Reference").getByRole("button", { name: "Put on the left" }).click();
+      await workbench.call("left", "module-3.js").click();
+      await editor.panel.locator(".body").first().waitFor();
+      await editor.panel.locator(".headers .codicon-loading").first().waitFor({ state: "hidden" });
+    });
+    const ours = await longestStall();
+    await sleep(duration);
+    const work = `Longest stall of the extension host: replaying ${megabytes} MB, one of ${sessions} sessions`;
     const baselineName = "the idle host, for as long";
     return { work, unit: "ms", ours, baseline: await longestStall(), baselineName };
   } finally {
