@@ -1,7 +1,6 @@
 // Commands that start, continue or stop a comparison.
 import { readFile, rm } from "node:fs/promises";
 import * as vscode from "vscode";
-import type { AgentLaunch } from "../agent/session";
 import { createDemo } from "../demo/demo";
 import { treatmentOf } from "../evidence/attribution";
 import type { Comparison } from "../evidence/comparison";
@@ -16,18 +15,19 @@ import { readComparison } from "../store/comparisons";
 import { startJob } from "../worker/client";
 import type { Context } from "./context";
 import { titleOf } from "./notices";
+import type { StartOptions } from "./runs";
 import { requireLaunch } from "./settings";
 import { pickComparison, type PickedComparison, type Target } from "./targets";
 import { openWorkbench } from "./workbench/panel";
 
-/** Runs a comparison that was just locked, and shows it. */
+/** Runs a comparison, and shows it. */
 export async function launchComparison(
   context: Context,
   project: Project,
   experimentId: string,
-  launch: AgentLaunch,
+  options: StartOptions,
 ): Promise<void> {
-  await context.runs.start(project, experimentId, { launch });
+  await context.runs.start(project, experimentId, options);
   await openWorkbench(context, project, experimentId);
 }
 
@@ -35,7 +35,7 @@ export async function tryDemo(context: Context): Promise<void> {
   const { root, draft, launch } = await createDemo();
   const project = await context.projects.visit(root);
   const experimentId = await startJob(root, "lock", { draft }).done;
-  await launchComparison(context, project, experimentId, launch);
+  await launchComparison(context, project, experimentId, { launch });
 }
 
 /** Opens the comparison whose id is in the file at `path`, once. */
@@ -60,7 +60,7 @@ export async function runManifest(context: Context, file?: vscode.Uri): Promise<
   const question = `Run “${titleOf(definition.request)}”?`;
   const options = { modal: true, detail: reviewOf(definition) };
   if (await vscode.window.showWarningMessage(question, options, "Run")) {
-    await launchComparison(context, project, experimentId, launch);
+    await launchComparison(context, project, experimentId, { launch });
   } else {
     await deleteComparison(project, experimentId);
   }
@@ -107,8 +107,7 @@ async function proceed(context: Context, picked: PickedComparison, trials?: numb
   const isCapped = comparison.stop?.reason === "cost-cap";
   const maxCostUsd = isCapped ? await askHigherCap(comparison) : undefined;
   if (isCapped && maxCostUsd === undefined) return;
-  await context.runs.start(project, comparison.experimentId, { trials, maxCostUsd });
-  await openWorkbench(context, project, comparison.experimentId);
+  await launchComparison(context, project, comparison.experimentId, { trials, maxCostUsd });
 }
 
 async function askHigherCap({ definition }: Comparison): Promise<number | undefined> {

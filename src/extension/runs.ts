@@ -7,18 +7,20 @@ import { stateOf, type Comparison } from "../evidence/comparison";
 import type { Answer } from "../runner/control";
 import type { Project } from "../runner/project";
 import { followComparison, listComparisons, readComparison } from "../store/comparisons";
-import { startJob, type Job } from "../worker/client";
+import { Worker, type Job } from "../worker/client";
 import type { Context } from "./context";
 import { announceEnd, showProgress } from "./progress";
 import { readJobs, readPrices, requireLaunch } from "./settings";
 import { isWorkbenchVisible } from "./workbench/panel";
 
-interface StartOptions {
+export interface StartOptions {
   /** The number of trials per run to extend the comparison to. */
   trials?: number;
   maxCostUsd?: number;
   /** In place of the user's agent. */
   launch?: AgentLaunch;
+  /** One that has loaded already, and has no other work to come. */
+  worker?: Worker;
 }
 
 type ActiveRun = Pick<Job<unknown>, "cancel" | "answer">;
@@ -45,10 +47,12 @@ export class Runs implements vscode.Disposable {
     if (!launch || this.isRunning(experimentId)) return;
     if (isDeepStrictEqual(launch, demoLaunch())) this.demos.add(experimentId);
 
-    const input = { ...options, experimentId, launch, prices: readPrices(), jobs: readJobs() };
-    const job = startJob(project.repository.root, "run", input, (text) =>
+    const { worker = new Worker(project.repository.root), ...limits } = options;
+    const input = { ...limits, experimentId, launch, prices: readPrices(), jobs: readJobs() };
+    const job = worker.start("run", input, (text) =>
       this.context.log.info(`${experimentId}: ${text}`),
     );
+    worker.close();
     this.context.inBackground(this.attend(project, experimentId, job));
   }
 

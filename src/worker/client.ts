@@ -1,4 +1,3 @@
-import type { ChildProcess } from "node:child_process";
 import { InputError } from "../platform/errors";
 import { forkProgram } from "../platform/fork";
 import type { Answer } from "../runner/control";
@@ -11,10 +10,12 @@ export interface Job<Output> {
   answer(answer: Answer): void;
 }
 
+type OnProgress = (text: string) => void;
+
 interface Waiting {
   resolve: (output: never) => void;
   reject: (error: Error) => void;
-  onProgress?: (text: string) => void;
+  onProgress?: OnProgress;
 }
 
 /** Runs one job on the repository at `root`, in a process of its own. */
@@ -22,80 +23,75 @@ export function startJob<Name extends JobName>(
   root: string,
   name: Name,
   input: JobInput<Name>,
-  onProgress?: (text: string) => void,
+  onProgress?: OnProgress,
 ): Job<JobOutput<Name>> {
   const worker = new Worker(root);
-  const job = worker.start(name, input, onProgress);
-  return { ...job, done: job.done.finally(() => worker.close()) };
+  worker.close();
+  return worker.start(name, input, onProgress);
 }
 
-/** A process for jobs that follow one another closely. They are cancelled if this process ends. */
+/** One process for jobs that follow one another closely. They are cancelled if this process ends. */
 export class Worker {
-  private child?: ChildProcess;
-  private readonly waiting = new Map<number, Waiting>();
-  private lastId = 0;
+  private channel?: Channel;
   private isClosed = false;
+  private lastId = 0;
 
   constructor(private readonly root: string) {}
 
   start<Name extends JobName>(
     name: Name,
     input: JobInput<Name>,
-    onProgress?: Waiting["onProgress"],
+    onProgress?: OnProgress,
   ): Job<JobOutput<Name>> {
+    if (!this.channel?.isOpen()) this.channel = openChannel(this.root);
+    const { send, waiting } = this.channel;
     const id = ++this.lastId;
     const done = new Promise<JobOutput<Name>>((resolve, reject) => {
-      if (this.isClosed) throw new DOMException("The worker is closed.", "AbortError");
-      this.child ??= this.fork();
-      this.send({ type: "start", id, name, input });
-      this.waiting.set(id, { resolve, reject, onProgress });
+      send({ type: "start", id, name, input });
+      waiting.set(id, { resolve, reject, onProgress });
     });
+    if (this.isClosed) this.close();
     return {
       done,
-      cancel: () => this.send({ type: "cancel", id }),
-      answer: (answer) => this.send({ type: "answer", id, answer }),
+      cancel: () => send({ type: "cancel", id }),
+      answer: (answer) => send({ type: "answer", id, answer }),
     };
   }
 
-  /** Cancels the jobs that are still running. Each still tells how it ended. */
+  /** The process ends once its jobs are done. A later job gets a process of its own. */
   close(): void {
+    this.channel?.send({ type: "close" });
+    this.channel = undefined;
     this.isClosed = true;
-    this.send({ type: "close" });
   }
+}
 
-  private send(message: ToWorker): void {
-    if (this.child?.connected) this.child.send(message);
-  }
+type Channel = ReturnType<typeof openChannel>;
 
-  private fork(): ChildProcess {
-    const child = forkProgram("worker.js", this.root);
-    let stderr = "";
-    child.stderr?.on(
-      "data",
-      (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-2000)),
-    );
-    const fail = (error: Error) => {
-      if (this.child !== child) return;
-      this.child = undefined;
-      for (const { reject } of this.waiting.values()) reject(error);
-      this.waiting.clear();
-    };
-    return child
-      .on("message", (message: FromWorker) => this.receive(message))
-      .on("error", fail)
-      .on("close", (code, signal) => {
-        const how = signal ?? `exit code ${code ?? 0}`;
-        fail(new Error(`Forkpoint's worker ended early (${how}). ${stderr}`));
-      });
-  }
+function openChannel(root: string) {
+  const child = forkProgram("worker.js", root);
+  const waiting = new Map<number, Waiting>();
+  let stderr = "";
+  const failAll = (error: Error) => waiting.forEach(({ reject }) => reject(error));
 
-  private receive(message: FromWorker): void {
-    const job = this.waiting.get(message.id);
-    if (message.type !== "progress") this.waiting.delete(message.id);
+  child.stderr?.on("data", (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-2000)));
+  child.on("message", (message: FromWorker) => {
+    const job = waiting.get(message.id);
+    if (message.type !== "progress") waiting.delete(message.id);
     if (message.type === "progress") job?.onProgress?.(message.text);
     else if (message.type === "done") job?.resolve(message.output as never);
     else job?.reject(errorOf(message));
-  }
+  });
+  child.on("error", failAll);
+  child.on("close", (code, signal) => {
+    const how = signal ?? `exit code ${code ?? 0}`;
+    failAll(new Error(`Forkpoint's worker ended early (${how}). ${stderr}`));
+  });
+  return {
+    waiting,
+    isOpen: () => child.connected,
+    send: (message: ToWorker) => void (child.connected && child.send(message)),
+  };
 }
 
 function errorOf({ name, message, isInputError }: Extract<FromWorker, { type: "failed" }>): Error {

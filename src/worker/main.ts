@@ -10,7 +10,12 @@ type Start = Extract<ToWorker, { type: "start" }>;
 const running = new Map<number, { cancelled: AbortController; control: Control }>();
 let isClosing = false;
 
-for (const event of ["disconnect", "SIGINT", "SIGTERM", "SIGHUP"]) process.on(event, close);
+for (const event of ["disconnect", "SIGINT", "SIGTERM", "SIGHUP"]) {
+  process.on(event, () => {
+    for (const { cancelled } of running.values()) cancelled.abort();
+    close();
+  });
+}
 process.on("message", (message: ToWorker) => {
   if (message.type === "close") close();
   else if (message.type === "start") void run(message);
@@ -18,10 +23,9 @@ process.on("message", (message: ToWorker) => {
   else running.get(message.id)?.control.desk.answer(message.answer);
 });
 
-/** Cancels every job, and exits once they have ended. */
+/** Exits once every job has ended. */
 function close(): void {
   isClosing = true;
-  for (const { cancelled } of running.values()) cancelled.abort();
   if (running.size === 0) process.exit();
 }
 

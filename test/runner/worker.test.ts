@@ -1,11 +1,13 @@
 // The editor's way of running a comparison: in a worker process, followed through the log.
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { emptyDraft } from "../../src/evidence/draft";
 import { lockDraft, previewDraft } from "../../src/runner/draft";
 import { openProject } from "../../src/runner/project";
 import { currentResult } from "../../src/runner/results";
 import { followComparison, readComparison } from "../../src/store/comparisons";
-import { startJob } from "../../src/worker/client";
+import { referencePath } from "../../src/store/store";
+import { startJob, Worker } from "../../src/worker/client";
 import { scriptedAgent } from "../support/agent";
 import { CHECK, SOLVES, taskRepository } from "../support/comparison";
 import { eventually } from "../support/faults";
@@ -92,6 +94,38 @@ test("checks can be tried before a run, and bad input keeps its kind across proc
   await expect(startJob(root, "tryChecks", { draft: DRAFT }).done).rejects.toMatchObject({
     name: "InputError",
   });
+});
+
+test("one worker runs jobs side by side, and cancels each alone", async () => {
+  const worker = new Worker(taskRepository().root);
+  const trying = (command: string) =>
+    worker.start("tryChecks", { draft: { ...DRAFT, grading: { checks: [{ command }] } } });
+  const endless = trying(`node -e "setInterval(() => {}, 1000)"`);
+  expect((await worker.start("preview", { draft: DRAFT }).done).problems).toEqual([]);
+  const quick = trying("exit 0");
+  worker.close();
+  endless.cancel();
+  await expect(endless.done).rejects.toMatchObject({ name: "AbortError" });
+  expect((await quick.done).passed).toBe(true);
+  expect((await trying("exit 1").done).passed).toBe(false);
+});
+
+test("another extension's session is locked as the Reference, with its trace", async () => {
+  const { root } = taskRepository();
+  const lent = {
+    ...{ adapterId: "decks", label: "A deck", turns: [DRAFT.request], turn: 1 },
+    ...{ requestVerified: true, identity: {}, gaps: [] },
+    events: [{ type: "user-message", text: "Recorded elsewhere" }],
+  };
+  const draft = { ...DRAFT, reference: { adapterId: "decks", itemId: "q3" } };
+  const experimentId = await startJob(root, "lock", { draft, lent }).done;
+  const { store } = await openProject(root);
+  const comparison = await readComparison(store, experimentId);
+  const [{ id, label }] = comparison.definition.lanes;
+  expect(label).toBe("A deck");
+  expect(JSON.parse(readFileSync(referencePath(store, comparison, id), "utf8"))).toEqual(
+    lent.events[0],
+  );
 });
 
 test("a preview creates nothing, and names each problem", async () => {

@@ -164,7 +164,8 @@ export class BuilderSession implements vscode.Disposable {
     }
     this.show({ lock: { state: "locked" } });
     await saveDraft(context, place, remainsOf(draft));
-    await launchComparison(context, project, experimentId, agent.launch).finally(() =>
+    const options = { launch: agent.launch, worker: this.worker };
+    await launchComparison(context, project, experimentId, options).finally(() =>
       this.page.close(),
     );
   }
