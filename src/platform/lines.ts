@@ -2,11 +2,10 @@
 import { open } from "node:fs/promises";
 import { ifPresent } from "./errors";
 
-/** `offset` and `length` are in bytes, and leave out the line end. */
 export interface Line {
-  text: string;
+  /** Without the line end. */
+  bytes: Buffer;
   offset: number;
-  length: number;
 }
 
 export interface LineReader {
@@ -23,7 +22,9 @@ export function lineReader(path: string): LineReader {
     async next() {
       for (let size = BATCH_BYTES; ; size *= 4) {
         const bytes = await readRange(path, position, size);
-        const whole = bytes.lastIndexOf(NEWLINE) + 1;
+        // A line that needed more room is a batch of its own.
+        const whole =
+          (size > BATCH_BYTES ? bytes.indexOf(NEWLINE) : bytes.lastIndexOf(NEWLINE)) + 1;
         if (whole === 0 && bytes.length === size) continue;
         const lines = split(bytes.subarray(0, whole), position);
         position += whole;
@@ -33,7 +34,10 @@ export function lineReader(path: string): LineReader {
   };
 }
 
-export async function readLineAt(path: string, line: Omit<Line, "text">): Promise<string> {
+export async function readLineAt(
+  path: string,
+  line: { offset: number; length: number },
+): Promise<string> {
   return (await readRange(path, line.offset, line.length)).toString();
 }
 
@@ -41,11 +45,7 @@ function split(bytes: Buffer, base: number): Line[] {
   const lines: Line[] = [];
   for (let start = 0; start < bytes.length;) {
     const end = bytes.indexOf(NEWLINE, start);
-    lines.push({
-      text: bytes.toString("utf8", start, end),
-      offset: base + start,
-      length: end - start,
-    });
+    lines.push({ bytes: bytes.subarray(start, end), offset: base + start });
     start = end + 1;
   }
   return lines;

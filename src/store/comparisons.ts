@@ -85,7 +85,7 @@ export function logReader(store: Store, experimentId: string) {
           batch.map((line) => parseEvent(line, path)),
           comparison,
         );
-        size += batch.reduce((sum, { length }) => sum + length + 1, 0);
+        size += batch.reduce((sum, { bytes }) => sum + bytes.length + 1, 0);
       }
       if (!comparison) throw unknownComparison(experimentId);
       return comparison;
@@ -95,14 +95,11 @@ export function logReader(store: Store, experimentId: string) {
 
 const Versioned = Type.Object({ schemaVersion: Type.Optional(Type.String()) });
 
-export function parseEvent(
-  { text, offset }: Pick<Line, "text" | "offset">,
-  path: string,
-): LogEvent {
+export function parseEvent({ bytes, offset }: Line, path: string): LogEvent {
   const name = `The event at byte ${offset} of ${path}`;
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(bytes.toString());
   } catch (error) {
     throw new InputError(`${name} is damaged: ${messageOf(error)}.`);
   }

@@ -153,7 +153,11 @@ export function withoutBodies(event: TraceEvent): TraceEvent {
   switch (event.type) {
     case "tool-call-started":
     case "tool-call-updated": {
-      const edits = event.edits?.map(({ path }) => ({ path, newText: "" }));
+      const edits = event.edits?.map(({ path, oldText }) => ({
+        path,
+        oldText: oldText && "",
+        newText: "",
+      }));
       return { ...event, input: undefined, edits };
     }
     case "tool-call-result":

@@ -13,6 +13,7 @@ import { applyTrial, type TrialName } from "../runner/results";
 import { runComparison, type RunOptions } from "../runner/run";
 import { importBundle } from "../share/bundle";
 import { exportText, exportToFile } from "../share/export";
+import { readOutline, readText } from "../store/event-lines";
 import { lockSuite } from "../suite/lock";
 import { mineSuite } from "../suite/mine";
 import { runSuite } from "../suite/run";
@@ -63,6 +64,8 @@ export const JOBS = {
   export: inProject(exportToFile),
   exportText: inProject(exportText),
   importBundle: inProject((project, { path }: { path: string }) => importBundle(project, path)),
+  readOutline,
+  readText,
   spoolSession: ({ path, into }: { path: string; into: string }) => spoolSession(path, into),
 };
 

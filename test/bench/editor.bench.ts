@@ -93,7 +93,7 @@ async function stalling(rig: Rig, { files, calls }): Promise<Figure> {
   }
 }
 
-/** Lists many sessions, replays a long one that writes a file of 10 MB, and selects that call. */
+/** Lists many sessions, replays a long one that has a command of 10 MB, and selects that call. */
 async function replaying(rig: Rig, { sessions, megabytes }): Promise<Figure> {
   const { root } = sampleRepository();
   const home = folderWith();
@@ -102,7 +102,7 @@ async function replaying(rig: Rig, { sessions, megabytes }): Promise<Figure> {
   for (let index = 1; index < sessions; index++) writeFiles(folder, { [`${index}.jsonl`]: short });
   const lines = [...sessionLines(root, megabytes * 1e6, 4000)];
   lines[0] = lines[0].replace("Fix the total", "Rewrite everything");
-  lines.splice(7, 2, ...[...sessionLines(root, Infinity, 10e6, 4)].slice(7));
+  lines[3] = lines[3].replace("rg -n total1 src", `echo ${"a long line\\n".repeat(800_000)}`);
   writeFileSync(join(folder, "long.jsonl"), lines.join(""));
 
   const agent = sampleAgent().argv;
@@ -124,7 +124,7 @@ async function replaying(rig: Rig, { sessions, megabytes }): Promise<Figure> {
       const workbench = workbenchOf(editor);
       await workbench.show("Trace");
       await workbench.card("Reference").getByRole("button", { name: "Put on the left" }).click();
-      await workbench.call("left", "module-3.js").click();
+      await workbench.call("left", "a long line").click();
       await editor.panel.locator(".body").first().waitFor();
       await editor.panel.locator(".headers .codicon-loading").first().waitFor({ state: "hidden" });
     });

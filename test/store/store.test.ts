@@ -68,8 +68,11 @@ test("a growing file gives each whole line once, wherever its writes were cut", 
         appendFileSync(path, bytes.subarray(written, (written = cut)));
         for (let batch; (batch = await reader.next()).length > 0;) seen.push(...batch);
       }
-      expect(seen.map(({ text }) => text)).toEqual(texts);
-      expect(await Promise.all(seen.map((line) => readLineAt(path, line)))).toEqual(texts);
+      expect(seen.map((line) => line.bytes.toString())).toEqual(texts);
+      const again = seen.map(({ offset, bytes: { length } }) =>
+        readLineAt(path, { offset, length }),
+      );
+      expect(await Promise.all(again)).toEqual(texts);
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 30 });

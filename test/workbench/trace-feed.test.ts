@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { textAt } from "../../src/extension/diffs/events";
 import { TraceFeed } from "../../src/extension/workbench/trace-feed";
 import { traceFold } from "../../src/trace/trace";
 import { folderWith } from "../support/repository";
@@ -49,6 +50,18 @@ test.each([
   const { feed, next } = feedOf(linesOf(started("a", "ls"), result("a", content)));
   const [{ toolCallId }] = (await next()).events;
   expect((await feed.bodyOf(toolCallId)).output).toEqual(preview);
+});
+
+test("a line of megabytes reads like any other", async () => {
+  const long = "é\n".repeat(1e6);
+  const { feed, next } = feedOf(
+    linesOf(started("a", "ls"), result("a", long), started("b", "pwd")),
+  );
+  const events = [await next(), await next(), await next()].flatMap((batch) => batch.events);
+  expect(events).toMatchObject([{ argumentsKey: "ls" }, { content: "" }, { argumentsKey: "pwd" }]);
+  const callId = events[0].toolCallId;
+  expect((await feed.bodyOf(callId)).output).toEqual({ text: long.slice(0, 79), cut: true });
+  expect(await textAt({ line: feed.lineOf(callId, "output") })).toBe(long);
 });
 
 test("lines that are no events are counted", async () => {

@@ -32,6 +32,9 @@ class Loader extends Watched<LoadedTrace> {
   }
 
   receive({ events, progress, skippedLines }: TraceBatch): void {
+    this.asking = false;
+    // The host reads the next batch while this one is folded and drawn.
+    if (progress !== "complete") this.askForMore();
     const { trace, add, close } = this.fold;
     events.forEach(add);
     if (progress === "complete") close();
@@ -43,8 +46,6 @@ class Loader extends Watched<LoadedTrace> {
       const messages = snapshotOf(trace.messages, shown.messages);
       this.set({ ...trace, calls, messages, progress, skippedLines: this.skippedLines });
     }
-    this.asking = false;
-    this.askForMore();
   }
 }
 

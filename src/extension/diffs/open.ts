@@ -6,9 +6,10 @@ import type { Result } from "../../evidence/log";
 import { InputError } from "../../platform/errors";
 import { changesBetween } from "../../platform/git/trees";
 import { currentResult } from "../../runner/results";
+import { editsOf, type EventLine } from "../../store/event-lines";
 import { plainText } from "../notices";
 import { nameOfTrial, type PickedTrial } from "../targets";
-import { editsOf, readEvent, type EventLine } from "./events";
+import { outlineAt } from "./events";
 import { uriOf } from "./provider";
 
 /** Without a placement, an editor opens in the active group. */
@@ -61,7 +62,7 @@ export async function openEdits(
   { name, trial }: { name: string; trial?: NamedTrial },
   placement?: Placement,
 ): Promise<void> {
-  const event = await readEvent(line);
+  const event = (await outlineAt(line))?.event;
   const diffs = editsOf(event).map(({ path, oldText }, index) => {
     const side = (side: "oldText" | "newText") => uriOf(path, { type: "edit", line, index, side });
     const before = oldText === undefined ? undefined : side("oldText");

@@ -9,9 +9,10 @@ import { digest } from "../../platform/digest";
 import { checked } from "../../platform/documents";
 import { ifPresent } from "../../platform/errors";
 import { readFileAt } from "../../platform/git/trees";
+import { EventLine } from "../../store/event-lines";
 import { artifactPath } from "../../store/store";
 import type { Context } from "../context";
-import { editsOf, EventLine, readEvent, textOf } from "./events";
+import { textAt } from "./events";
 
 const Source = Type.Union([
   /** The missing side of an added or deleted file. */
@@ -64,8 +65,8 @@ async function contentOf(
       return ifPresent(readFile(artifactPath(store, source.artifact)));
     }
     case "body":
-      return textOf(await readEvent(source.line));
+      return textAt({ line: source.line });
     case "edit":
-      return editsOf(await readEvent(source.line))[source.index]?.[source.side] ?? "";
+      return textAt({ line: source.line, edit: source });
   }
 }

@@ -2,15 +2,15 @@
 // one call's bodies on request. Only each call's place in the file stays in memory.
 import { setTimeout } from "node:timers/promises";
 import { lineReader, type Line } from "../../platform/lines";
-import type { CallBody, Preview, TraceBatch } from "../../protocol/workbench";
+import type { CallBody, TraceBatch } from "../../protocol/workbench";
+import { editsOf, parseTraceEvent, type EventLine } from "../../store/event-lines";
 import type { TraceEvent } from "../../trace/events";
 import { withoutBodies } from "../../trace/trace";
-import { editsOf, parseEvent, readEvent, textOf, type EventLine } from "../diffs/events";
+import { isLong, outlineAt } from "../diffs/events";
 import type { NamedTrial } from "../diffs/open";
 
 /** What a live agent does within this time reaches the page as one message. */
 const LIVE_BATCH_MS = 120;
-const PREVIEW = { characters: 4000, lines: 40 };
 
 export interface TraceSource {
   path: string;
@@ -55,36 +55,30 @@ export class TraceFeed {
 
   async bodyOf(callId: string): Promise<CallBody> {
     const lines = [this.lineOf(callId, "input"), this.lineOf(callId, "output")];
-    const [input, output] = await Promise.all(lines.map(async (line) => line && readEvent(line)));
-    return {
-      input: previewOf(textOf(input)),
-      output: previewOf(textOf(output)),
-      hasEdits: editsOf(input).length > 0,
-    };
+    const [input, output] = await Promise.all(lines.map(async (line) => line && outlineAt(line)));
+    const hasEdits = editsOf(input?.event).length > 0;
+    return { input: input?.preview, output: output?.preview, hasEdits };
   }
 
-  private batchOf(lines: Line[], progress: Batch["progress"]): Batch {
-    const events = lines.flatMap((line) => {
-      const event = parseEvent(line.text);
-      return event ? this.index(withoutBodies(event), line) : [];
-    });
+  private async batchOf(lines: Line[], progress: Batch["progress"]): Promise<Batch> {
+    const events: TraceEvent[] = [];
+    for (const { bytes, offset } of lines) {
+      const line = { path: this.source.path, offset, length: bytes.length };
+      const event = isLong(line)
+        ? (await outlineAt(line))?.event
+        : parseTraceEvent(bytes.toString());
+      if (event) events.push(this.index(withoutBodies(event), line));
+    }
     return { events, progress, skippedLines: lines.length - events.length };
   }
 
-  private index(event: TraceEvent, { offset, length }: Line): TraceEvent {
+  private index(event: TraceEvent, line: EventLine): TraceEvent {
     if (!("toolCallId" in event)) return event;
     const known = event.type !== "tool-call-started" && this.pageIds.get(event.toolCallId);
-    const toolCallId = known || String(offset);
+    const toolCallId = known || String(line.offset);
     this.pageIds.set(event.toolCallId, toolCallId);
     const part = event.type === "tool-call-result" ? "output" : "input";
-    const line = { path: this.source.path, offset, length };
     this.places.set(toolCallId, { ...this.places.get(toolCallId), [part]: line });
     return { ...event, toolCallId };
   }
-}
-
-function previewOf(whole: string | undefined): Preview | undefined {
-  if (!whole) return undefined;
-  const text = whole.slice(0, PREVIEW.characters).split("\n", PREVIEW.lines).join("\n");
-  return { text, cut: text.length < whole.length };
 }

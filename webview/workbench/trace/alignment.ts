@@ -20,20 +20,21 @@ const UNALIGNED: Alignment = { left: [], right: [], pairs: [] };
 class Aligner extends Watched<Alignment> {
   private wanted: Calls = UNALIGNED;
   private work?: Calls & { steps: ReturnType<typeof alignInSteps> };
-  private timer?: number;
+  private isPaused = false;
 
   /** Work under way is finished first, or a live trace could keep it from ever finishing. */
   align(calls: Calls): void {
     this.wanted = calls;
-    if (this.timer === undefined) this.advance();
+    if (!this.isPaused) this.advance();
   }
 
   private advance(): void {
-    this.timer = undefined;
+    this.isPaused = false;
     const deadline = performance.now() + SLICE_MS;
     while (this.isWatched && !covers(this.value, this.wanted)) {
       if (performance.now() > deadline) {
-        this.timer = setTimeout(() => this.advance());
+        this.isPaused = true;
+        afterOtherTasks(() => this.advance());
         return;
       }
       const { left, right } = this.work ?? this.wanted;
@@ -44,6 +45,16 @@ class Aligner extends Watched<Alignment> {
       this.set({ left, right, pairs: step.value });
     }
   }
+}
+
+/** A timer would wait four milliseconds each time, and a whole second in a hidden tab. */
+function afterOtherTasks(work: () => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    work();
+  };
+  port2.postMessage(undefined);
 }
 
 const aligners = new Map<string, Aligner>();
