@@ -1,5 +1,7 @@
+import type { Dirent } from "node:fs";
 import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { sep } from "node:path";
+import pLimit from "p-limit";
 import { hasCode, ifPresent } from "../platform/errors";
 
 /**
@@ -23,19 +25,23 @@ async function removeIfFolder(path: string): Promise<void> {
 }
 
 const SEPARATOR = Buffer.from(sep);
+/** The disk can make each removal wait, so many are under way at once, but not a whole tree's. */
+const inTurn = pLimit(8);
 
-/**
- * Many at once, since the disk can make each removal wait. Paths are bytes, since a name need not
- * be text.
- */
+/** Paths are bytes, since a name need not be text. */
 async function removeFolder(folder: Buffer): Promise<void> {
+  const inner = await inTurn(removeFilesIn, folder);
+  await Promise.allSettled(inner.map(removeFolder));
+  await rmdir(folder);
+}
+
+/** Returns the folders that are left. */
+async function removeFilesIn(folder: Buffer): Promise<Buffer[]> {
   await chmod(folder, 0o700);
   const entries = await readdir(folder, { withFileTypes: true, encoding: "latin1" });
-  await Promise.allSettled(
-    entries.map((entry) => {
-      const path = Buffer.concat([folder, SEPARATOR, Buffer.from(entry.name, "latin1")]);
-      return entry.isDirectory() ? removeFolder(path) : unlink(path);
-    }),
-  );
-  await rmdir(folder);
+  const pathOf = ({ name }: Dirent) =>
+    Buffer.concat([folder, SEPARATOR, Buffer.from(name, "latin1")]);
+  const files = entries.filter((entry) => !entry.isDirectory());
+  await Promise.allSettled(files.map((file) => unlink(pathOf(file))));
+  return entries.filter((entry) => entry.isDirectory()).map(pathOf);
 }

@@ -1,7 +1,11 @@
 // Reads committed files and the differences between commits.
+import { randomUUID } from "node:crypto";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { FileChange } from "../../evidence/checkpoint";
 import type { Bundle, BundledFile } from "../bundle";
 import { fieldsInput, git, gitBytes, type GitPlace } from "./run";
+import { textOf } from "./text";
 
 export const MODE = {
   absent: "000000",
@@ -128,7 +132,7 @@ export async function entriesChanged(
   from: string,
   to: string,
 ): Promise<EntryChange[]> {
-  return parseChanges(await git(place, diffTree(["-z", "--raw", "--no-renames"], from, to)));
+  return parseChanges(textOf(await diffTree(place, ["-z", "--raw", "--no-renames"], from, to)));
 }
 
 /** Reads git's raw diff format, as `-z` gives it. */
@@ -146,7 +150,7 @@ export async function changesBetween(
 ): Promise<FileChange[]> {
   const format = ["-z", "--find-renames", "--raw", "--numstat"];
   // These names are for people to read, so bytes that are not text need not survive.
-  const output = await gitBytes(place, diffTree(format, before, after));
+  const output = await diffTree(place, format, before, after);
   const fields = output.toString().split("\0").reverse();
   const next = () => fields.pop() ?? "";
   const changes: FileChange[] = [];
@@ -170,10 +174,14 @@ const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted
 /** A patch that `git apply` takes, binary files included. */
 export function patchBetween(place: GitPlace, before: string, after: string): Promise<Buffer> {
   const format = ["--patch", "--binary", "--full-index", "--find-renames"];
-  return gitBytes(place, diffTree(format, before, after));
+  return diffTree(place, format, before, after);
 }
 
-function diffTree(format: string[], before: string, after: string): string[] {
+function diffTree(place: GitPlace, format: string[], before: string, after: string) {
   const trees = ["--end-of-options", before, after, "--"];
-  return ["diff-tree", "-r", "--ignore-submodules=none", ...format, ...trees];
+  // Git would first read the index, which is most of the work in a large repository.
+  const env = { GIT_INDEX_FILE: join(tmpdir(), randomUUID()) };
+  return gitBytes(place, ["diff-tree", "-r", "--ignore-submodules=none", ...format, ...trees], {
+    env,
+  });
 }
