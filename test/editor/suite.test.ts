@@ -11,9 +11,10 @@ test("a suite is mined, run, cancelled and resumed, and its cells open their Wor
   const repo = historyWith("apple", "pear", "plum");
   repo.commit({ "notes.js": "" }, MARKUP);
   const gate = folderWith();
+  const asksForApple = { if: "apple.js", else: [{ ask: "echo may I" }] };
   const { argv } = scriptedAgent({
     models: {
-      careful: [{ until: join(gate, "open") }, ...solving("apple", "pear")],
+      careful: [{ until: join(gate, "open") }, asksForApple, ...solving("apple", "pear")],
       hasty: solving("apple", "plum"),
     },
   });
@@ -51,6 +52,10 @@ test("a suite is mined, run, cancelled and resumed, and its cells open their Wor
   writeFiles(gate, { open: "" });
   await button("Resume").click();
   await dialog.getByRole("button", { name: "Run" }).click();
+  await button("Permission needed").first().click();
+  await panel.getByRole("checkbox", { name: "For all identical requests" }).first().click();
+  await panel.getByRole("button", { name: "Allow", exact: true }).first().click();
+  await editor.tab(/^Suite:/).click();
   await panel.getByText("Finished · 3 tasks · 12 of 12 trials").waitFor();
   const rows = await panel.locator("tbody tr").allInnerTexts();
   expect(rows.map((row) => row.replace(/\s+/g, " ").trim())).toEqual([
@@ -60,6 +65,10 @@ test("a suite is mined, run, cancelled and resumed, and its cells open their Wor
   ]);
   expect(await editor.violations()).toEqual([]);
   await editor.screenshot("suite-finished");
+
+  await button("Export").click();
+  await editor.pick("Copy as Markdown");
+  await editor.notification("The Markdown is on the clipboard").waitFor();
 
   await editor.reload();
   await panel.getByRole("row", { name: "Add pear" }).waitFor();

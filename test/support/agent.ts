@@ -14,6 +14,8 @@ export type Step =
   /** Waits until this absolute path exists. */
   | { until: string }
   | { cost: number; tokens?: number }
+  /** Usage without a cost. 100 of the tokens are output. */
+  | { tokens: number }
   /** Writes a raw line to stdout. */
   | { print: string }
   | { error: string; code?: number }

@@ -88,8 +88,11 @@ const STEPS = {
   async until(step) {
     while (!fs.existsSync(step.until)) await STEPS.wait({ wait: 25 });
   },
-  cost({ cost: amount, tokens = 1000 }) {
+  tokens({ tokens }) {
     usage = { inputTokens: tokens - 100, outputTokens: 100, totalTokens: tokens };
+  },
+  cost({ cost: amount, tokens = 1000 }) {
+    STEPS.tokens({ tokens });
     update({
       sessionUpdate: "usage_update",
       used: tokens,
