@@ -77,18 +77,22 @@ interface LinesProps {
   value?: string[];
   placeholder: string;
   onChange: (lines: string[]) => void;
+  children?: ComponentChildren;
 }
 
 /** One path or glob a line. */
-export function Lines({ label, value = [], placeholder, onChange }: LinesProps) {
+export function LinesRow({ label, value = [], placeholder, onChange, children }: LinesProps) {
   return (
-    <TextArea
-      label={label}
-      monospace
-      rows={Math.max(1, value.length)}
-      placeholder={placeholder}
-      value={value.join("\n")}
-      onChange={(text) => onChange(text.split("\n"))}
-    />
+    <Row label={label}>
+      <TextArea
+        label={label}
+        monospace
+        rows={Math.max(1, value.length)}
+        placeholder={placeholder}
+        value={value.join("\n")}
+        onChange={(text) => onChange(text.split("\n"))}
+      />
+      {children}
+    </Row>
   );
 }

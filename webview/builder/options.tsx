@@ -6,7 +6,7 @@ import { DEFAULTS } from "../../src/evidence/limits";
 import { dollars } from "../../src/evidence/phrases";
 import { DEFAULT_POLICY } from "../../src/evidence/policy";
 import { Checkbox, Dropdown, IconButton, TextField } from "../controls";
-import { Hint, Lines, NumberChooser, Row, TimeLimit } from "./fields";
+import { Hint, LinesRow, NumberChooser, Row, TimeLimit } from "./fields";
 import { tidy, type FormProps } from "./form";
 import { pick } from "./host";
 
@@ -99,14 +99,12 @@ function Running({ form, change }: FormProps) {
           onChange={(timeoutSeconds) => change({ timeoutSeconds })}
         />
       </Row>
-      <Row label="Copy in">
-        <Lines
-          label="Copy in"
-          placeholder="Ignored files that trials need, such as .env"
-          value={form.copy}
-          onChange={(copy) => change({ copy })}
-        />
-      </Row>
+      <LinesRow
+        label="Copy in"
+        placeholder="Ignored files that trials need, such as .env"
+        value={form.copy}
+        onChange={(copy) => change({ copy })}
+      />
     </>
   );
 }
@@ -133,36 +131,31 @@ function GradingRows({ form, change, defaultProtected }: FormProps & Protected) 
           <IconButton icon="folder-opened" label="Choose a folder" onClick={() => void browse()} />
         </div>
       </Row>
-      <Row label="Protect">
-        <Lines
-          label="Protect"
-          placeholder="More globs, one a line"
-          value={grading.protect}
-          onChange={(protect) => set({ protect })}
-        />
+      <LinesRow
+        label="Protect"
+        placeholder="More globs, one a line"
+        value={grading.protect}
+        onChange={(protect) => set({ protect })}
+      >
         <details>
           <summary class="hint muted">
             Tests and their configuration are put back before grading
           </summary>
           <pre class="muted">{defaultProtected.join("\n")}</pre>
         </details>
-      </Row>
-      <Row label="Unprotect">
-        <Lines
-          label="Unprotect"
-          placeholder="Tests that this request rightly changes"
-          value={grading.unprotect}
-          onChange={(unprotect) => set({ unprotect })}
-        />
-      </Row>
-      <Row label="Scope">
-        <Lines
-          label="Expected files"
-          placeholder="The files that a trial should change, one a line"
-          value={form.expectedFiles}
-          onChange={(expectedFiles) => change({ expectedFiles })}
-        />
-      </Row>
+      </LinesRow>
+      <LinesRow
+        label="Unprotect"
+        placeholder="Tests that this request rightly changes"
+        value={grading.unprotect}
+        onChange={(unprotect) => set({ unprotect })}
+      />
+      <LinesRow
+        label="Expected files"
+        placeholder="The files that a trial should change, one a line"
+        value={form.expectedFiles}
+        onChange={(expectedFiles) => change({ expectedFiles })}
+      />
       <Row label="Grading">
         <Checkbox
           label="Grade several trials at once"
