@@ -81,12 +81,16 @@ export async function deleteSuiteRun(project: Project, runId: string): Promise<v
 }
 
 /** The tasks that are here: neither another shard's nor deleted since. */
-export async function comparisonsOf(store: Store, { tasks }: SuiteRun): Promise<SuiteTask[]> {
+export async function comparisonsOf(
+  store: Store,
+  { tasks }: SuiteRun,
+  read = (id: string) => readComparison(store, id),
+): Promise<SuiteTask[]> {
   const present = new Set(await listComparisons(store));
   const found: SuiteTask[] = [];
   for (const { taskId, experimentId } of tasks) {
     if (!experimentId || !present.has(experimentId)) continue;
-    found.push({ taskId, comparison: await readComparison(store, experimentId) });
+    found.push({ taskId, comparison: await read(experimentId) });
   }
   return found;
 }

@@ -5,7 +5,9 @@ import { endingOf, isUnjudged } from "../evidence/outcome";
 import type { SuiteStanding, TaskStanding } from "../evidence/suite-standing";
 import { suiteVerdictOf, type SuiteTask } from "../evidence/suite-verdict";
 import { pendingSlots } from "../runner/schedule";
-import type { SuiteRun } from "./runs";
+import { comparisonReader } from "../store/comparisons";
+import type { Store } from "../store/store";
+import { comparisonsOf, type SuiteRun } from "./runs";
 
 export function standingOf(run: SuiteRun, present: SuiteTask[]): SuiteStanding {
   const { runId, name, lockDigest, shard } = run;
@@ -31,6 +33,25 @@ export function standingOf(run: SuiteRun, present: SuiteTask[]): SuiteStanding {
     contrasts: verdict && absentTasks === 0 ? verdict.contrasts : [],
     tasks,
     warnings: [...new Set(warnings)],
+  };
+}
+
+/** Each call reads only what was appended since the last, and gives nothing if that is nothing. */
+export function standingReader(store: Store, run: SuiteRun) {
+  const readers = new Map<string, () => Promise<Comparison>>();
+  const read = (id: string) => {
+    const reader = readers.get(id) ?? comparisonReader(store, id);
+    readers.set(id, reader);
+    return reader();
+  };
+  let last: SuiteTask[] | undefined;
+  return async (): Promise<SuiteStanding | undefined> => {
+    const tasks = await comparisonsOf(store, run, read);
+    const isSame =
+      tasks.length === last?.length &&
+      last.every(({ comparison }, index) => comparison === tasks[index]?.comparison);
+    last = tasks;
+    return isSame ? undefined : standingOf(run, tasks);
   };
 }
 

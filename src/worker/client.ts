@@ -90,7 +90,9 @@ function openChannel(root: string) {
   return {
     waiting,
     isOpen: () => child.connected,
-    send: (message: ToWorker) => void (child.connected && child.send(message)),
+    send: (message: ToWorker) => {
+      if (child.connected) child.send(message);
+    },
   };
 }
 

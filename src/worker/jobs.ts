@@ -17,6 +17,8 @@ import { readOutline, readText } from "../store/event-lines";
 import { lockSuite } from "../suite/lock";
 import { mineSuite } from "../suite/mine";
 import { runSuite } from "../suite/run";
+import type { SuiteRun } from "../suite/runs";
+import { standingReader } from "../suite/standing";
 import * as builder from "./builder";
 
 interface RunInput extends Pick<
@@ -29,6 +31,8 @@ interface RunInput extends Pick<
 interface SuiteInput extends Pick<RunOptions, "launch" | "offer" | "prices" | "jobs"> {
   runId: string;
 }
+
+let readStanding: ReturnType<typeof standingReader> | undefined;
 
 export const JOBS = {
   checkAgent: async (launch: AgentLaunch, { signal }: Control) => {
@@ -60,6 +64,10 @@ export const JOBS = {
   lockSuite: inProject(lockSuite),
   runSuite: inProject((project, { runId, ...options }: SuiteInput, control) =>
     runSuite(project, runId, { ...options, control }),
+  ),
+  /** Undefined if it is as it was when this worker was last asked. A worker follows one run. */
+  suiteStanding: inProject(({ store }, run: SuiteRun) =>
+    (readStanding ??= standingReader(store, run))(),
   ),
   export: inProject(exportToFile),
   exportText: inProject(exportText),

@@ -1,11 +1,12 @@
-// The tab that shows a suite run as a grid of tasks by variants. It follows the files on disk.
+// The tab that shows a suite run as a grid of tasks by variants. A worker follows the files on disk.
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
+import type { SuiteStanding } from "../../evidence/suite-standing";
 import { FromRunPage, SuiteTarget, type RunView } from "../../protocol/suite";
 import { checked } from "../../platform/documents";
 import type { Project } from "../../runner/project";
-import { followComparison } from "../../store/comparisons";
-import { comparisonsOf, readSuiteRun } from "../../suite/runs";
-import { standingOf } from "../../suite/standing";
+import { readSuiteRun } from "../../suite/runs";
+import { Worker } from "../../worker/client";
 import type { Context } from "../context";
 import { offer } from "../notices";
 import { createPanel, showPage } from "../webview";
@@ -30,19 +31,19 @@ async function show(context: Context, project: Project, runId: string, panel: vs
   const { store, repository } = project;
   const target = { root: repository.root, runId };
   const run = await readSuiteRun(store, runId);
-  const tasks = await comparisonsOf(store, run);
   const openTask = async (taskId: string, laneId?: string) => {
     const experimentId = run.tasks.find((task) => task.taskId === taskId)?.experimentId;
     const focus = laneId ? { laneId } : undefined;
     if (experimentId) await openWorkbench(context, project, experimentId, { focus });
   };
 
-  let timer: NodeJS.Timeout | undefined;
+  let standing: SuiteStanding | undefined;
+  let runsHere = false;
   let reminded = new Set<string>();
   const refresh = () => {
-    timer = undefined;
-    const standing = standingOf(run, tasks);
-    post({ type: "run", target, standing, isRunningHere: isRunningHere(context, run) });
+    if (!standing) return;
+    runsHere = isRunningHere(context, run);
+    post({ type: "run", target, standing, isRunningHere: runsHere });
     const asking = standing.tasks.filter(({ isAsking }) => isAsking);
     for (const { taskId, experimentId } of asking) {
       if (reminded.has(taskId) || panel.visible || isWorkbenchVisible(experimentId)) continue;
@@ -51,7 +52,16 @@ async function show(context: Context, project: Project, runId: string, panel: vs
     }
     reminded = new Set(asking.map(({ taskId }) => taskId));
   };
-  const refreshSoon = () => (timer ??= setTimeout(refresh, REFRESH_MS));
+  const worker = new Worker(repository.root);
+  let isOpen = true;
+  const follow = async () => {
+    while (isOpen) {
+      const changed = await worker.start("suiteStanding", run).done;
+      standing = changed ?? standing;
+      if (changed ?? runsHere !== isRunningHere(context, run)) refresh();
+      await sleep(REFRESH_MS);
+    }
+  };
 
   const act = async (message: FromRunPage) => {
     if (message.type === "open-task") await openTask(message.taskId, message.laneId);
@@ -67,21 +77,13 @@ async function show(context: Context, project: Project, runId: string, panel: vs
     onError: (error) => context.report(error),
   });
 
-  const subscriptions = vscode.Disposable.from(
-    context.runs.onDidChange(refreshSoon),
-    ...tasks.map((task) =>
-      followComparison(store, task.comparison.experimentId, (comparison) => {
-        task.comparison = comparison;
-        refreshSoon();
-      }),
-    ),
-  );
+  context.inBackground(follow());
   panel.iconPath = new vscode.ThemeIcon("table");
   suiteTabs.set(runId, panel);
   panel.onDidDispose(() => {
     suiteTabs.delete(runId);
-    subscriptions.dispose();
-    clearTimeout(timer);
+    isOpen = false;
+    worker.close();
     cancelSuite(context, run);
   });
 }

@@ -7,7 +7,6 @@ import type { Project } from "../../runner/project";
 import { pendingSlots } from "../../runner/schedule";
 import type { SuiteRunOptions } from "../../suite/run";
 import { comparisonsOf, type SuiteRun } from "../../suite/runs";
-import { standingOf } from "../../suite/standing";
 import { startJob } from "../../worker/client";
 import type { Context } from "../context";
 import { offer, plainText } from "../notices";
@@ -77,7 +76,8 @@ export function cancelSuite({ runs }: Context, run: SuiteRun): void {
 
 async function announceEnd(context: Context, project: Project, run: SuiteRun): Promise<void> {
   if (suiteTabs.get(run.runId)?.visible) return;
-  const { tasks, contrasts } = standingOf(run, await comparisonsOf(project.store, run));
+  const standing = await startJob(project.repository.root, "suiteStanding", run).done;
+  const { tasks = [], contrasts = [] } = standing ?? {};
   const target = { root: project.repository.root, runId: run.runId };
   const Open = () => vscode.commands.executeCommand("forkpoint.openSuite", target);
   const open = tasks.filter(({ isComplete }) => !isComplete).length;
