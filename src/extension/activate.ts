@@ -29,7 +29,7 @@ export function activate(extension: vscode.ExtensionContext): Api {
   });
   let loaded: Promise<Forkpoint> | undefined;
   const load = () =>
-    (loaded ??= loadCommands().then(({ start }) => start(extension, view, treeChanged)));
+    (loaded ??= loadCommands().then(({ start }) => breathe(start(extension, view, treeChanged))));
 
   const { commands } = (extension.extension.packageJSON as PackageJson).contributes;
   extension.subscriptions.push(
@@ -69,6 +69,7 @@ async function loadCommands() {
   const parts = [
     () => import("../evidence/problems"),
     () => import("../platform/documents"),
+    () => import("../store/owners"),
     () => import("../store/comparisons"),
     () => import("../evidence/compare-set"),
     () => import("../agent/presets"),
@@ -76,9 +77,12 @@ async function loadCommands() {
     () => import("../history/session-file"),
     () => import("../runner/results"),
     () => import("./results/looks"),
+    () => import("./workbench/panel"),
+    () => import("./builder/panel"),
+    () => import("./suite/commands"),
   ];
   for (const load of parts) await breathe(await load());
-  return import("./commands");
+  return breathe(await import("./commands"));
 }
 
 function readOnlyFiles(
