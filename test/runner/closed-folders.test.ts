@@ -1,5 +1,5 @@
 // Root reads and removes anything, so as root these run without the capabilities that allow it.
-import { readdirSync } from "node:fs";
+import { chmodSync, readdirSync, rmdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startForkpoint } from "../support/cli";
 import { CHECK, comparing, outcomesOf, SOLVES, taskRepository } from "../support/comparison";
@@ -32,6 +32,14 @@ test.skipIf(process.platform === "win32").each(["000", "644"])(
     expect(left).toEqual([]);
   },
 );
+
+test.skipIf(process.platform === "win32")("a closed folder behind a link stays so", async () => {
+  const outside = folderWith();
+  chmodSync(outside, 0);
+  await compareWith(`rm -r lib; ln -s ${outside} lib`);
+  expect(statSync(outside).mode & 0o777).toBe(0);
+  rmdirSync(outside);
+});
 
 test.runIf(isRoot)("another user's folder spoils no trial, and is named", async () => {
   const { json, results, left } = await compareWith(

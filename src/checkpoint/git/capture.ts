@@ -1,6 +1,6 @@
 // Turns what changed in a workspace into a commit in the user's repository. It uses the user's git
 // directory and an index of its own, so it works whatever the agent did to the trial's .git.
-import { chmod, readFile } from "node:fs/promises";
+import { chmod, readFile, realpath } from "node:fs/promises";
 import { dirname } from "node:path";
 import { Type, type Static } from "@sinclair/typebox";
 import { Texts } from "../../evidence/shapes";
@@ -18,7 +18,7 @@ import {
   type Entry,
   type EntryChange,
 } from "../../platform/git/trees";
-import { liesAtAny, portableWithin } from "../../platform/paths";
+import { isInside, liesAtAny, portableWithin } from "../../platform/paths";
 import type { Abandoned, Capture, CaptureOptions } from "../adapter";
 import { commitTree, dateOf, replay, sendObjects, withIndex } from "./commits";
 import { sideOf, treeWith } from "./edit-tree";
@@ -123,7 +123,7 @@ async function workIn(place: GitPlace, lease: Lease, { ref, isByproduct }: Captu
   return { base, withheld, tree: await treeWith(place, baseTree, work) };
 }
 
-/** Opens the folders that the agent closed. Those of another user, as a container makes, stay `closed`. */
+/** Opens the folders that the agent closed. Another user's, as a container makes, stay `closed`. */
 async function changesIn(place: GitPlace, lease: Lease, { mayOpen }: { mayOpen: boolean }) {
   const tried = new Set<string>();
   for (;;) {
@@ -136,8 +136,14 @@ async function changesIn(place: GitPlace, lease: Lease, { mayOpen }: { mayOpen: 
     const untried = [...closed].filter((folder) => !tried.has(folder));
     if (!mayOpen || untried.length === 0) return { changes, closed: [...closed] };
     for (const folder of untried) tried.add(folder);
-    await Promise.allSettled(untried.map((folder) => chmod(folder, 0o700)));
+    await Promise.allSettled(untried.map((folder) => openWithin(place.root, folder)));
   }
+}
+
+/** The folder may be a link by now, and nothing outside the trial is ours to change. */
+async function openWithin(root: string, folder: string): Promise<void> {
+  const target = await realpath(folder);
+  if (isInside(root, target)) await chmod(target, 0o700);
 }
 
 /**
