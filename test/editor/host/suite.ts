@@ -19,14 +19,16 @@ const CASES = {
     await extension.activate();
     assert.ok(loadedBytes() < 20_000);
     await execute("forkpoint.refresh");
-    assert.ok(commandsBundle());
+    assert.ok(loadedBytes() > 100_000);
   },
 
   async "every command that a menu or a link names exists"() {
     const manifest = JSON.stringify(extension.packageJSON.contributes);
     const named = [...manifest.matchAll(/command"?:"?(forkpoint\.[\w.]+)/g)].map(([, id]) => id);
     const registered = await vscode.commands.getCommands();
-    const table = readFileSync(join(extension.extensionPath, "dist", commandsBundle()), "utf8");
+    const table = loadedBundles()
+      .map((path) => readFileSync(path, "utf8"))
+      .join();
     const isMissing = (id) => !registered.includes(id) || !table.includes(`"${id}"`);
     assert.deepEqual([...new Set(named)].filter(isMissing), ["forkpoint.comparisons.focus"]);
   },
@@ -83,16 +85,11 @@ export async function run() {
 function loadedBundles() {
   const dist = join(extension.extensionPath, "dist/");
   const paths = Object.keys(createRequire(__filename).cache);
-  return paths.filter((path) => path.startsWith(dist)).map((path) => path.slice(dist.length));
-}
-
-function commandsBundle() {
-  return loadedBundles().find((name) => name.includes("commands"));
+  return paths.filter((path) => path.startsWith(dist));
 }
 
 function loadedBytes() {
-  const sizeOf = (name) => statSync(join(extension.extensionPath, "dist", name)).size;
-  return loadedBundles().reduce((sum, name) => sum + sizeOf(name), 0);
+  return loadedBundles().reduce((sum, path) => sum + statSync(path).size, 0);
 }
 
 async function until(holds: () => unknown) {
