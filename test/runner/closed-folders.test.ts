@@ -25,9 +25,9 @@ test.skipIf(process.platform === "win32").each(["000", "644"])(
   "work in folders that the agent closed with mode %s is saved",
   async (mode) => {
     const { results, left } = await compareWith(
-      `echo new > lib/old.txt; mkdir -p a/b; echo new > a/b/new.txt; chmod ${mode} lib a/b a`,
+      `echo new > lib/old.txt; mkdir -p a/b; touch a/top.txt a/b/new.txt; chmod ${mode} lib a/b a`,
     );
-    const paths = ["a/b/new.txt", "answer.txt", "lib/old.txt"];
+    const paths = ["a/b/new.txt", "a/top.txt", "answer.txt", "lib/old.txt"];
     expect(results.map(({ changes }) => changes.map(({ path }) => path))).toEqual([paths, paths]);
     expect(left).toEqual([]);
   },

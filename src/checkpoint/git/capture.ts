@@ -1,7 +1,7 @@
 // Turns what changed in a workspace into a commit in the user's repository. It uses the user's git
 // directory and an index of its own, so it works whatever the agent did to the trial's .git.
 import { chmod, readFile, realpath } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { Type, type Static } from "@sinclair/typebox";
 import { Texts } from "../../evidence/shapes";
 import { parseDocument } from "../../platform/documents";
@@ -18,7 +18,7 @@ import {
   type Entry,
   type EntryChange,
 } from "../../platform/git/trees";
-import { isInside, liesAtAny, portableWithin } from "../../platform/paths";
+import { isInside, liesAtAny } from "../../platform/paths";
 import type { Abandoned, Capture, CaptureOptions } from "../adapter";
 import { commitTree, dateOf, replay, sendObjects, withIndex } from "./commits";
 import { sideOf, treeWith } from "./edit-tree";
@@ -118,32 +118,31 @@ async function workIn(place: GitPlace, lease: Lease, { ref, isByproduct }: Captu
   const { changes, closed } = await changesIn(place, lease, { mayOpen: ref !== undefined });
   const work = await agentsWork(place, lease, changes, isByproduct);
   const withheld = changes.map(({ path }) => path).filter((path) => !work.has(path));
-  withheld.push(...closed.map((folder) => `${portableWithin(place.root, folder) ?? folder}/`));
   const { base, baseTree } = await baseFor(place, lease, [...work.keys()]);
-  return { base, withheld, tree: await treeWith(place, baseTree, work) };
+  return { base, withheld: [...withheld, ...closed], tree: await treeWith(place, baseTree, work) };
 }
 
 /** Opens the folders that the agent closed. Another user's, as a container makes, stay `closed`. */
 async function changesIn(place: GitPlace, lease: Lease, { mayOpen }: { mayOpen: boolean }) {
-  const tried = new Set<string>();
+  const opened = new Set<string>();
   for (;;) {
     const closed = new Set<string>();
-    const changes = await changesOnDisk(withIndex(place, lease.index), {
-      except: lease.ignored,
-      exclude: lease.exclude,
-      onClosed: (folder) => closed.add(folder),
+    const staging = { except: lease.ignored, exclude: lease.exclude, closed };
+    const changes = await changesOnDisk(withIndex(place, lease.index), staging);
+    const before = opened.size;
+    const opening = [...closed].map(async (folder) => {
+      if (mayOpen && (await openWithin(place.root, folder))) opened.add(folder);
     });
-    const untried = [...closed].filter((folder) => !tried.has(folder));
-    if (!mayOpen || untried.length === 0) return { changes, closed: [...closed] };
-    for (const folder of untried) tried.add(folder);
-    await Promise.allSettled(untried.map((folder) => openWithin(place.root, folder)));
+    await Promise.allSettled(opening);
+    if (opened.size === before) return { changes, closed };
   }
 }
 
 /** The folder may be a link by now, and nothing outside the trial is ours to change. */
-async function openWithin(root: string, folder: string): Promise<void> {
-  const target = await realpath(folder);
+async function openWithin(root: string, folder: string): Promise<boolean> {
+  const target = await realpath(join(root, folder));
   if (isInside(root, target)) await chmod(target, 0o700);
+  return isInside(root, target);
 }
 
 /**

@@ -17,8 +17,8 @@ export interface Untracked {
   exclude?: string[];
   /** Passes over linked worktrees, which hold other states of the same project. */
   withoutWorktrees?: boolean;
-  /** Gets the absolute path of each folder that may not be read, which git passes over. */
-  onClosed?: (folder: string) => void;
+  /** Collects the folders that may not be read, which are passed over. Each ends in a slash. */
+  closed?: Set<string>;
 }
 
 interface Staging extends Untracked {
@@ -60,14 +60,10 @@ const TAKE_IN = ["--add", "--remove", "--replace"];
 /** The paths that may have changed, and what the index has for those that it knows. */
 async function suspectsIn(place: GitPlace, staging: Staging) {
   const [raw, untracked] = await Promise.all([
-    git(
-      place,
-      ["diff-files", "-z", "--raw", "--ignore-submodules=dirty"],
-      noticingClosed(place, staging),
-    ),
+    git(place, ["diff-files", "-z", "--raw", "--ignore-submodules=dirty"], noticingClosed(staging)),
     untrackedFiles(place, staging),
   ]);
-  const except = new Set(staging.except);
+  const except = new Set([...(staging.except ?? []), ...(staging.closed ?? [])]);
   const isWanted = (path: string) =>
     !except.has(path) && !foldersAbove(path).some((folder) => except.has(`${folder}/`));
   const known = new Map<string, Entry>();
@@ -102,7 +98,9 @@ export async function untrackedFiles(
   for (const folder of listed.filter((path) => path.endsWith("/"))) {
     const root = join(place.root, folder);
     if (options.withoutWorktrees && statSync(join(root, ".git")).isFile()) continue;
-    const files = await untrackedFiles({ root }, options, "--cached");
+    const closed = new Set<string>();
+    const files = await untrackedFiles({ root }, { ...options, closed }, "--cached");
+    for (const inner of closed) options.closed?.add(folder + inner);
     nested.push(
       await withoutIgnored(
         place,
@@ -128,15 +126,15 @@ function listOthers(place: GitPlace, options: Untracked, flags: string[]) {
     ...(options.exclude ?? []).map((rule) => `--exclude=${rule}`),
   ];
   const list = ["ls-files", "-z", "--others", ...rules, ...flags];
-  return gitFields(place, list, noticingClosed(place, options));
+  return gitFields(place, list, noticingClosed(options));
 }
 
 /** Git names the folder itself, or a file in it that it could not reach. */
 const DENIED = /^(?:warning: [a-z ]+ ')?([^/\n].*)\/.*: Permission denied$/gm;
 
-function noticingClosed({ root }: GitPlace, { onClosed }: Untracked) {
+function noticingClosed({ closed }: Untracked) {
   const onWarnings = (text: string) => {
-    for (const [, folder = ""] of text.matchAll(DENIED)) onClosed?.(join(root, folder));
+    for (const [, folder = ""] of text.matchAll(DENIED)) closed?.add(`${folder}/`);
   };
   return { onWarnings };
 }
