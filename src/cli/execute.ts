@@ -38,14 +38,17 @@ export async function execute(
   options: Pick<RunOptions, "launch" | "offer" | "trials" | "maxCostUsd">,
 ): Promise<void> {
   const { jobs, price: prices = {} } = flags;
-  const comparison = await withTerminal((control) =>
+  await withTerminal((control) =>
     runComparison(project, experimentId, {
       ...options,
       jobs,
       prices,
       control,
       onEvent: progressOn(control),
+      onResult(comparison) {
+        control.setStatus([]);
+        report(comparison, flags);
+      },
     }),
   );
-  report(comparison, flags);
 }

@@ -14,6 +14,8 @@ export function progressOn({ onProgress, setStatus }: Terminal): Listener {
       onProgress(`Comparison ${comparison.experimentId}, with ${event.agent.title}`);
       outlookOf(comparison.definition).forEach(onProgress);
       for (const warning of event.warnings) onProgress(`Warning: ${warning}`);
+    } else if (event.type === "warned") {
+      onProgress(`Warning: ${event.warning}`);
     } else if (event.type === "checkpoint-graded" && event.grade.passed) {
       onProgress(
         "The checks already pass, so they can show only that nothing broke. " +

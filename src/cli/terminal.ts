@@ -52,6 +52,7 @@ export async function withTerminal<Value>(
   const desk = permissionDesk((question, settled) => void inTurn(put, question, settled));
   const setStatus = (lines: string[]) => {
     status = lines;
+    if (lines.length === 0 && !held) screen?.clear();
     draw();
   };
 

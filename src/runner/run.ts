@@ -37,19 +37,21 @@ export interface RunOptions {
   /** Picks the rounds that this process runs. */
   only?: (trial: number) => boolean;
   onEvent?: Listener;
+  /** Hears of the result before the checkouts are removed, which is slow in a large repository. */
+  onResult?: (comparison: Comparison) => void;
 }
 
-export async function runComparison(
+export function runComparison(
   project: Project,
   experimentId: string,
   options: RunOptions,
 ): Promise<Comparison> {
   const work = async (custody: Custody) => {
     await sit(project, custody, options);
-    return custody.journal;
+    options.onResult?.(custody.journal.comparison);
+    return custody.journal.comparison;
   };
-  // Read only now, since sweeping up can still add a warning.
-  return (await inCustody(project, experimentId, work, options.onEvent)).comparison;
+  return inCustody(project, experimentId, work, options.onEvent);
 }
 
 async function sit(

@@ -1,5 +1,6 @@
 // What Forkpoint adds around an agent that answers at once, through the command line and the editor.
 import { execSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -28,14 +29,16 @@ export async function measure(size: Size): Promise<Figure[]> {
   const editor = await afterRest(() => fromEditor(root));
   const disk = await diskInUse(root);
 
-  const timesOf = (front: string, { total, first }): Figure[] => [
-    {
-      work: `2 × ${TRIALS} trials, ${JOBS} jobs, ${files}, ${front}`,
-      unit: "ms",
-      ours: total,
-      baseline: plain.total,
-      baselineName: "`git worktree add`, commit and remove per trial, in series, with no agent",
-    },
+  const timesOf = (front: string, { result, total, first }): Figure[] => [
+    ...Object.entries({ "the result": result, "all is removed": total }).map(
+      ([end, ours]): Figure => ({
+        work: `2 × ${TRIALS} trials, ${JOBS} jobs, ${files}, ${front}, until ${end}`,
+        unit: "ms",
+        ours,
+        baseline: plain.total,
+        baselineName: "`git worktree add`, commit and remove per trial, in series, with no agent",
+      }),
+    ),
     {
       work: `Until the first agent has its prompt, ${files}, ${front}`,
       unit: "ms",
@@ -74,12 +77,15 @@ async function afterRest<Value>(work: () => Promise<Value>) {
 async function fromCli(root: string, steps, env = process.env) {
   const { agent, args } = comparing({ models: { a: steps, b: steps } }, ...FLAGS);
   const start = Date.now();
-  const { json, stderr } = await startForkpoint(root, args, env).finished;
+  const { child, finished } = startForkpoint(root, args, env);
+  await Promise.race([once(child.stdout, "readable"), finished]);
+  const result = Date.now() - start;
+  const { json, stderr } = await finished;
   if (!isWhole(json)) throw new Error(stderr);
-  return { total: Date.now() - start, first: promptsOf(agent)[0].at - start };
+  return { result, total: Date.now() - start, first: promptsOf(agent)[0].at - start };
 }
 
-/** From the click on Lock and Run until the status bar no longer shows the comparison. */
+/** From the click on Lock and Run until the Workbench says Finished, and the status bar is clear. */
 async function fromEditor(root: string) {
   const agent = scriptedAgent({ models: { a: SOLVES, b: SOLVES } });
   // VS Code's own git extension shares the host, and has work of its own in a large repository.
@@ -104,9 +110,15 @@ async function fromEditor(root: string) {
     await builder.lock.click();
     const progress = editor.statusBar.getByText("Comparing");
     await progress.waitFor(NO_LIMIT);
+    await editor.panel.getByRole("tab", { name: "Trace" }).waitFor(NO_LIMIT);
+    await editor.panel.locator("body").evaluate(async (body) => {
+      while (!body.querySelector(".progress").textContent.startsWith("Finished"))
+        await new Promise((resume) => setTimeout(resume, 50));
+    });
+    const result = Date.now() - start;
     const isOver = () => !document.querySelector(".statusbar").textContent.includes("Comparing");
     await editor.page.waitForFunction(isOver, undefined, { ...NO_LIMIT, polling: 50 });
-    const times = { total: Date.now() - start, first: promptsOf(agent)[0].at - start };
+    const times = { result, total: Date.now() - start, first: promptsOf(agent)[0].at - start };
     const { json, stdout } = await forkpoint(root, "show", "last", "--json");
     if (!isWhole(json)) throw new Error(stdout);
     return { ...times, stall: await longestStall(), idleStall };

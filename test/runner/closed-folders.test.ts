@@ -18,7 +18,7 @@ async function compareWith(run: string) {
   const { json, stderr } = await startForkpoint(repository.root, args, env, AS_USER).finished;
   expect(json && outcomesOf(json), stderr).toEqual({ baseline: ["passed"], candidate: ["passed"] });
   const results = eventsIn(repository.store).flatMap(({ result }) => result ?? []);
-  return { json, results, left: readdirSync(env.TMPDIR) };
+  return { stderr, results, left: readdirSync(env.TMPDIR) };
 }
 
 test.skipIf(process.platform === "win32").each(["000", "644"])(
@@ -42,9 +42,9 @@ test.skipIf(process.platform === "win32")("a closed folder behind a link stays s
 });
 
 test.runIf(isRoot)("another user's folder spoils no trial, and is named", async () => {
-  const { json, results, left } = await compareWith(
+  const { stderr, results, left } = await compareWith(
     "mkdir -m 700 data && touch data/table && chown -R 12345 data",
   );
   expect(results.map(({ withheld }) => withheld)).toEqual([["data/"], ["data/"]]);
-  expect(json.warnings).toEqual([expect.stringContaining(left[0])]);
+  expect(stderr).toMatch(new RegExp(`files of another user in .*${left[0]}`));
 });
